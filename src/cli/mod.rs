@@ -1,0 +1,57 @@
+//! The command line: arguments, progress, printing and exit codes.
+
+mod bfs;
+mod check;
+mod diameter;
+mod hanoi;
+mod options;
+mod output;
+mod progress;
+mod run;
+mod steiner;
+
+use crate::Error;
+use clap::Parser;
+use std::{io::ErrorKind, process::ExitCode};
+
+/// The exit codes. A batch exits with its highest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Answered = 0,
+    No = 1,
+    BadInput = 2,
+    Stopped = 3,
+}
+
+/// Provably shortest solutions to sliding-tile puzzles and the Tower of Hanoi
+#[derive(Parser)]
+#[command(name = "optile", version, after_help = EXIT_CODES)]
+enum Command {
+    Bfs(bfs::Args),
+    Diameter(diameter::Args),
+    Steiner(steiner::Args),
+    Hanoi(hanoi::Args),
+    Check(check::Args),
+}
+
+const EXIT_CODES: &str =
+    "Exit codes: 0 answered, 1 the answer is no, 2 bad input, usage or I/O, 3 stopped before an answer.";
+
+/// Runs the `optile` command.
+pub fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Bfs(args) => bfs::run(args),
+        Command::Diameter(args) => diameter::run(args),
+        Command::Steiner(args) => steiner::run(args),
+        Command::Hanoi(args) => hanoi::run(args),
+        Command::Check(args) => check::run(args),
+    };
+    let exit = outcome.unwrap_or_else(|error| {
+        // A reader such as `head` that has had enough needs no message.
+        if !matches!(&error, Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe) {
+            output::warn(&error.to_string());
+        }
+        if matches!(error, Error::Stopped(_)) { Exit::Stopped } else { Exit::BadInput }
+    });
+    ExitCode::from(exit as u8)
+}

@@ -1,0 +1,74 @@
+//! Printing that returns an error where `println!` would panic.
+
+use super::progress::without_bar;
+use crate::{Error, Result};
+use serde::Serialize;
+use std::{
+    fmt::Display,
+    fs::File,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// Results, buffered, on their way to standard output or a file. Call [`Output::flush`] at the end.
+pub(super) struct Output {
+    name: PathBuf,
+    sink: Box<dyn Write + Send>,
+    buffer: Vec<u8>,
+}
+
+impl Output {
+    pub(super) fn stdout() -> Self {
+        Self { name: "standard output".into(), sink: Box::new(io::stdout()), buffer: Vec::new() }
+    }
+
+    /// A file that grows as results come, or standard output when there is no path.
+    pub(super) fn to(path: Option<&Path>) -> Result<Self> {
+        let Some(path) = path else { return Ok(Self::stdout()) };
+        let file = File::create(path).map_err(Error::io("create", path))?;
+        Ok(Self { name: path.into(), sink: Box::new(file), buffer: Vec::new() })
+    }
+
+    pub(super) fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        self.buffer.extend_from_slice(bytes);
+        if self.buffer.len() >= BUFFER_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    pub(super) fn line(&mut self, line: impl Display) -> Result<()> {
+        write!(self.buffer, "{line}").map_err(|cause| self.failed(cause))?;
+        self.bytes(b"\n")
+    }
+
+    /// One JSON object on a line of its own.
+    pub(super) fn json(&mut self, object: &impl Serialize) -> Result<()> {
+        serde_json::to_writer(&mut self.buffer, object).map_err(|cause| self.failed(cause.into()))?;
+        self.bytes(b"\n")
+    }
+
+    pub(super) fn flush(&mut self) -> Result<()> {
+        if self.buffer.is_empty() {
+            return Ok(());
+        }
+        let written = without_bar(|| self.sink.write_all(&self.buffer).and_then(|()| self.sink.flush()));
+        self.buffer.clear();
+        written.map_err(|cause| self.failed(cause))
+    }
+
+    fn failed(&self, cause: io::Error) -> Error {
+        Error::io("write to", &self.name)(cause)
+    }
+}
+
+impl Drop for Output {
+    /// Results that were ready before an error still get out.
+    fn drop(&mut self) {
+        let _ = self.flush();
+    }
+}
+
+/// One line on standard error. `--quiet` does not hide it.
+pub(super) fn warn(text: &str) {
+    let _ = without_bar(|| writeln!(io::stderr(), "optile: {text}"));
+}

@@ -1,0 +1,67 @@
+//! What surrounds a command that takes time: threads, limits, signals and the progress display.
+
+use super::{Exit, options::RunArgs, output::warn, progress::Display};
+use crate::{Control, Error, Result, StopReason, job::system};
+use std::{
+    sync::mpsc,
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
+
+const TICK: Duration = Duration::from_millis(100);
+/// Work that has not ended this long after a signal is blocked, most likely on a pipe. Every file is safe to abandon.
+const SIGNAL_GRACE: Duration = Duration::from_secs(3);
+
+/// Shows progress until it is dropped. Start one a process.
+pub(super) struct Run {
+    pub control: Control,
+    /// The memory budget in bytes.
+    pub memory: u64,
+    watcher: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
+}
+
+impl RunArgs {
+    pub(super) fn start(&self) -> Result<Run> {
+        let threads = self.threads.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from);
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build_global()
+            .map_err(|cause| Error::Limit(format!("cannot start {threads} threads: {cause}; lower --threads")))?;
+        let mut control = Control::default().on_notice(warn);
+        if let Some(limit) = self.time_limit {
+            control = control.time_limit(limit);
+        }
+        control.stop_on_signals()?;
+        let (stop, stopped) = mpsc::channel();
+        let (watched, quiet) = (control.clone(), self.quiet);
+        let thread = thread::Builder::new()
+            .spawn(move || watch(&watched, quiet, &stopped))
+            .map_err(Error::io("start", "the progress thread"))?;
+        Ok(Run { control, memory: self.memory.unwrap_or_else(system::default_memory), watcher: Some((stop, thread)) })
+    }
+}
+
+fn watch(control: &Control, quiet: bool, stopped: &mpsc::Receiver<()>) {
+    let mut display = (!quiet).then(Display::new);
+    let mut signalled_at = None;
+    while stopped.recv_timeout(TICK) == Err(mpsc::RecvTimeoutError::Timeout) {
+        if let Some(display) = &mut display {
+            display.update(control);
+        }
+        let signalled = control.stopped() == Some(StopReason::Signal);
+        if signalled && signalled_at.get_or_insert_with(Instant::now).elapsed() > SIGNAL_GRACE {
+            drop(display);
+            warn("stopped by a signal");
+            std::process::exit(Exit::Stopped as i32);
+        }
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.watcher.take() {
+            drop(stop);
+            let _ = thread.join();
+        }
+    }
+}

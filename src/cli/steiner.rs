@@ -1,0 +1,12 @@
+//! `optile steiner`.
+
+use super::Exit;
+use crate::{Error, Result};
+
+/// Not available yet
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_args: Args) -> Result<Exit> {
+    Err(Error::input("steiner", "not available yet"))
+}

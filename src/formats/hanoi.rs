@@ -1,0 +1,1 @@
+//! Hanoi positions and moves as text.

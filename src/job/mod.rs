@@ -1,0 +1,20 @@
+//! Long work: limits and signals, progress, shards, and the journal that lets it resume.
+//!
+//! A job is a list of deterministic work units. Its owner opens a [`Job`] with a description of the
+//! work, reads what earlier runs and other shards recorded, does the units that [`Shard::owns`] and
+//! that nobody has recorded, and appends a record for each. A record may be lost or appear twice, so
+//! each must stand alone and be harmless to repeat.
+
+mod control;
+mod folder;
+mod journal;
+mod progress;
+mod shard;
+mod status;
+pub(crate) mod system;
+
+pub use control::Control;
+pub(crate) use folder::{Job, JobFolder};
+pub(crate) use journal::Records;
+pub(crate) use progress::Progress;
+pub(crate) use shard::Shard;

@@ -1,0 +1,5 @@
+//! The `optile` command.
+
+fn main() -> std::process::ExitCode {
+    optile::cli::main()
+}

@@ -1,0 +1,116 @@
+//! The folder of built tables, which any number of processes can share.
+
+use super::{Buffer, Format, Sealed, remove_partials, try_lock};
+use crate::{Control, Error, Result, job::Progress};
+use serde_json::Value;
+use std::{
+    fs::{self, File},
+    io::ErrorKind,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+/// A table's bytes: checked and mapped from the cache, or only in memory when the cache could not take them.
+pub(crate) enum Stored {
+    Mapped(Sealed),
+    Unsaved(Buffer),
+}
+
+impl Stored {
+    /// Aligned to 64 bytes.
+    pub(crate) fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Mapped(sealed) => sealed.payload(),
+            Self::Unsaved(buffer) => buffer.bytes(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Cache {
+    dir: PathBuf,
+}
+
+impl Default for Cache {
+    /// `OPTILE_CACHE_DIR`, or else the platform's cache folder.
+    fn default() -> Self {
+        let chosen = std::env::var_os("OPTILE_CACHE_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
+        let platform = || directories::ProjectDirs::from("", "", "optile").map(|dirs| dirs.cache_dir().into());
+        Self::at(chosen.or_else(platform).unwrap_or_else(|| ".optile-cache".into()))
+    }
+}
+
+impl Cache {
+    pub(crate) fn at(dir: impl Into<PathBuf>) -> Self {
+        Self { dir: dir.into() }
+    }
+
+    pub(crate) fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// Whether a file of this name is there, sound or not.
+    pub(crate) fn holds(&self, name: &str) -> bool {
+        self.dir.join(name).is_file()
+    }
+
+    /// The named table, checked in full. One that is missing or damaged is built, by one process only.
+    ///
+    /// `about` identifies the content: a file that says anything else of itself counts as damaged.
+    pub(crate) fn load_or_build(
+        &self,
+        name: &str,
+        format: Format,
+        about: &Value,
+        control: &Control,
+        build: impl FnOnce() -> Result<Buffer>,
+    ) -> Result<Stored> {
+        let path = self.dir.join(name);
+        let load = || match Sealed::open(&path, format)? {
+            sealed if sealed.about() == about => Ok(Stored::Mapped(sealed)),
+            sealed => Err(Error::damaged(&path, format!("expected the table {about}, found {}", sealed.about()))),
+        };
+        match load() {
+            Ok(stored) => return Ok(stored),
+            Err(Error::Io { source, .. })
+                if matches!(source.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
+            Err(fault @ Error::Damaged { .. }) => control.notice(&format!("{fault}; rebuilding it")),
+            Err(other) => return Err(other),
+        }
+        let lock = match self.lock(name, control) {
+            Err(stopped @ Error::Stopped(_)) => return Err(stopped),
+            lock => lock,
+        };
+        if let Ok(built_meanwhile) = load() {
+            return Ok(built_meanwhile);
+        }
+        let buffer = build()?;
+        let saved = lock.and_then(|_lock| {
+            remove_partials(&path);
+            Sealed::write(&path, format, about, buffer.bytes())
+        });
+        match saved {
+            Ok(()) => {
+                // The mapped copy is shared with other processes, and the system can evict it.
+                drop(buffer);
+                load()
+            }
+            Err(cause) => {
+                control.notice(&format!("{cause}; the table stays in memory for this run only"));
+                Ok(Stored::Unsaved(buffer))
+            }
+        }
+    }
+
+    fn lock(&self, name: &str, control: &Control) -> Result<File> {
+        fs::create_dir_all(&self.dir).map_err(Error::io("create", &self.dir))?;
+        loop {
+            if let Some(lock) = try_lock(&self.dir.join(format!("{name}.lock")))? {
+                return Ok(lock);
+            }
+            control.report(Progress::new(format!("waiting for another process to build {name}"), 0, 0));
+            control.check()?;
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+}

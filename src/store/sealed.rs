@@ -1,0 +1,133 @@
+//! The container for every binary file: a versioned header and checksums, then the payload.
+//!
+//! | Bytes | Content |
+//! |---|---|
+//! | 0..8 | `OPTILE1\n` |
+//! | 8..16 | Length of the header, little-endian |
+//! | 16..24 | XXH3-64 of the header, little-endian |
+//! | header | JSON, padded with spaces so that the payload starts at a multiple of 64 |
+//! | payload | As many bytes as the header says |
+
+use super::{checksum, memory, write_atomic};
+use crate::{Error, Result};
+use memmap2::Mmap;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+};
+
+const MAGIC: &[u8; 8] = b"OPTILE1\n";
+const PREFIX_BYTES: usize = 24;
+/// Each chunk has a checksum of its own, so that threads can share the check.
+const CHUNK_BYTES: usize = 16 << 20;
+
+/// What a file holds, and the version of its layout.
+#[derive(Clone, Copy)]
+pub(crate) struct Format {
+    pub kind: &'static str,
+    pub version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    kind: String,
+    version: u32,
+    about: Value,
+    payload_bytes: usize,
+    checksums: Vec<String>,
+}
+
+/// A mapped file whose header is sound and whose length is right.
+pub(crate) struct Sealed {
+    path: PathBuf,
+    header: Header,
+    map: Mmap,
+}
+
+impl Sealed {
+    /// Writes a file atomically. `about` is whatever the reader needs to know of the payload.
+    pub(crate) fn write(path: &Path, format: Format, about: &Value, payload: &[u8]) -> Result<()> {
+        let header = Header {
+            kind: format.kind.into(),
+            version: format.version,
+            about: about.clone(),
+            payload_bytes: payload.len(),
+            checksums: chunk_checksums(payload),
+        };
+        write_atomic(path, |file| {
+            let mut header = serde_json::to_vec(&header)?;
+            header.resize((PREFIX_BYTES + header.len()).next_multiple_of(64) - PREFIX_BYTES, b' ');
+            file.write_all(MAGIC)?;
+            file.write_all(&(header.len() as u64).to_le_bytes())?;
+            file.write_all(&checksum(&header).to_le_bytes())?;
+            file.write_all(&header)?;
+            file.write_all(payload)
+        })
+    }
+
+    /// Opens a file and checks every byte of it.
+    pub(crate) fn open(path: &Path, format: Format) -> Result<Self> {
+        let sealed = Self::peek(path, format)?;
+        sealed.verify()?;
+        Ok(sealed)
+    }
+
+    /// Opens a file and checks its header and length, but not its payload.
+    pub(crate) fn peek(path: &Path, format: Format) -> Result<Self> {
+        let map = File::open(path).and_then(|file| memory::map(&file)).map_err(Error::io("read", path))?;
+        let damaged = |cause: String| Error::damaged(path, cause);
+        let Some((prefix, rest)) = map.split_at_checked(PREFIX_BYTES).filter(|(prefix, _)| prefix.starts_with(MAGIC))
+        else {
+            return Err(damaged("it does not start with an optile header".into()));
+        };
+        let field = |at: usize| u64::from_le(bytemuck::pod_read_unaligned(&prefix[at..at + 8]));
+        let (header, payload) = rest
+            .split_at_checked(field(8) as usize)
+            .filter(|(header, _)| checksum(header) == field(16) && (PREFIX_BYTES + header.len()).is_multiple_of(64))
+            .ok_or_else(|| damaged("its header fails its checksum".into()))?;
+        let header: Header = serde_json::from_slice(header).map_err(|cause| damaged(format!("its header: {cause}")))?;
+        if header.kind != format.kind {
+            return Err(damaged(format!("expected a {} file, found a {} file", format.kind, header.kind)));
+        }
+        if header.version != format.version {
+            let (found, known) = (header.version, format.version);
+            let cause = format!("it has format version {found}, and this optile reads version {known}; upgrade optile");
+            return Err(Error::input(path.display(), cause));
+        }
+        if payload.len() != header.payload_bytes {
+            return Err(damaged(format!("expected {} bytes of data, found {}", header.payload_bytes, payload.len())));
+        }
+        Ok(Self { path: path.into(), header, map })
+    }
+
+    fn verify(&self) -> Result<()> {
+        let (found, expected) = (chunk_checksums(self.payload()), &self.header.checksums);
+        match (0..found.len()).find(|&chunk| found.get(chunk) != expected.get(chunk)) {
+            None => Ok(()),
+            Some(chunk) => {
+                let cause = format!("the data from byte {} on fails its checksum", chunk * CHUNK_BYTES);
+                Err(Error::damaged(&self.path, cause))
+            }
+        }
+    }
+
+    pub(crate) fn about(&self) -> &Value {
+        &self.header.about
+    }
+
+    /// The payload, aligned to 64 bytes.
+    pub(crate) fn payload(&self) -> &[u8] {
+        &self.map[self.map.len() - self.header.payload_bytes..]
+    }
+}
+
+fn chunk_checksums(payload: &[u8]) -> Vec<String> {
+    let hex = |chunk: &[u8]| format!("{:016x}", checksum(chunk));
+    if payload.len() <= CHUNK_BYTES {
+        return vec![hex(payload)];
+    }
+    payload.par_chunks(CHUNK_BYTES).map(hex).collect()
+}

@@ -1,0 +1,169 @@
+//! An arrangement of tiles. A goal is a board like any other.
+
+use super::{Move, Size};
+use crate::{Error, Result};
+use rand::{Rng, RngExt, seq::SliceRandom};
+use std::fmt;
+
+/// The tiles of a board, row by row. Tiles are numbered from 1, and 0 is the blank.
+///
+/// It prints as slash rows, `1 2 3/0 5 6/4 7 8`, and parses from those and other common forms.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    size: Size,
+    tiles: Vec<u32>,
+    blank: usize,
+}
+
+impl Board {
+    /// A board that holds each of `0..size.cells()` once.
+    pub fn new(size: Size, tiles: Vec<u32>) -> Result<Self> {
+        let cells = size.cells();
+        let refuse = |cause: String| Err(Error::input("board", cause));
+        if tiles.len() != cells {
+            return refuse(format!("a {size} board has {cells} cells, but {} were given", tiles.len()));
+        }
+        let mut seen = vec![false; cells];
+        let mut stray = None;
+        for (cell, &tile) in tiles.iter().enumerate() {
+            match seen.get_mut(tile as usize) {
+                Some(seen) if !*seen => *seen = true,
+                _ => stray = stray.or(Some((cell, tile))),
+            }
+        }
+        if let (Some((cell, tile)), Some(missing)) = (stray, seen.iter().position(|&seen| !seen)) {
+            let name = |tile: usize| if tile == 0 { "the blank".into() } else { format!("tile {tile}") };
+            let fault = if (tile as usize) < cells { "is repeated" } else { "is too large" };
+            let (x, y) = size.xy(cell);
+            let (tile, missing, row, column) = (name(tile as usize), name(missing), y + 1, x + 1);
+            return refuse(format!("{tile} at row {row}, column {column} {fault}, and {missing} is missing"));
+        }
+        Ok(Self::from_permutation(size, tiles))
+    }
+
+    fn from_permutation(size: Size, tiles: Vec<u32>) -> Self {
+        let blank = tiles.iter().position(|&tile| tile == 0).expect("a permutation holds 0");
+        Self { size, tiles, blank }
+    }
+
+    /// The usual goal: `1 2 3/4 5 6/7 8 0`.
+    pub fn blank_last(size: Size) -> Self {
+        Self::from_permutation(size, (1..size.cells() as u32).chain([0]).collect())
+    }
+
+    /// The goal of the research lists: `0 1 2/3 4 5/6 7 8`.
+    pub fn blank_first(size: Size) -> Self {
+        Self::from_permutation(size, (0..size.cells() as u32).collect())
+    }
+
+    /// The clockwise spiral: `1 2 3/8 0 4/7 6 5`.
+    pub fn snail(size: Size) -> Self {
+        let mut tiles = vec![0; size.cells()];
+        let mut turns = [Move::Right, Move::Down, Move::Left, Move::Up].into_iter().cycle().peekable();
+        let mut cell = 0;
+        for tile in 1..size.cells() as u32 {
+            tiles[cell] = tile;
+            cell = loop {
+                let ahead = turns.peek().and_then(|&direction| size.step(cell, direction));
+                match ahead.filter(|&next| tiles[next] == 0) {
+                    Some(next) => break next,
+                    None => turns.next(),
+                };
+            };
+        }
+        Self::from_permutation(size, tiles)
+    }
+
+    /// A board drawn uniformly from those that can reach `goal`.
+    pub(crate) fn random(goal: &Self, rng: &mut impl Rng) -> Self {
+        let (size, mut tiles) = (goal.size, goal.tiles.clone());
+        if goal.is_line() {
+            tiles.remove(goal.blank);
+            tiles.insert(rng.random_range(0..size.cells() as u32) as usize, 0);
+            return Self::from_permutation(size, tiles);
+        }
+        tiles.shuffle(rng);
+        let mut board = Self::from_permutation(size, tiles);
+        if !board.can_reach(goal) {
+            // A fixed swap pairs each unsolvable board with one solvable board, so the draw stays uniform.
+            let first = if board.blank < 2 { 2 } else { 0 };
+            board.tiles.swap(first, first + 1);
+        }
+        board
+    }
+
+    /// The board's size.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The tile on each cell, row by row.
+    pub fn tiles(&self) -> &[u32] {
+        &self.tiles
+    }
+
+    /// The blank's index in [`Board::tiles`].
+    pub fn blank(&self) -> usize {
+        self.blank
+    }
+
+    /// Moves the blank. Returns false, and changes nothing, if it would leave the board.
+    #[must_use]
+    pub fn slide(&mut self, step: Move) -> bool {
+        let Some(cell) = self.size.step(self.blank, step) else { return false };
+        self.tiles.swap(self.blank, cell);
+        self.blank = cell;
+        true
+    }
+
+    /// The cell of each tile.
+    pub(crate) fn cells_by_tile(&self) -> Vec<u32> {
+        let mut cells = vec![0; self.tiles.len()];
+        for (cell, &tile) in self.tiles.iter().enumerate() {
+            cells[tile as usize] = cell as u32;
+        }
+        cells
+    }
+
+    /// Whether some sequence of moves turns this board into `goal`. Takes linear time.
+    pub fn can_reach(&self, goal: &Self) -> bool {
+        if self.size != goal.size {
+            return false;
+        }
+        if self.is_line() {
+            let is_tile = |tile: &&u32| **tile != 0;
+            return self.tiles.iter().filter(is_tile).eq(goal.tiles.iter().filter(is_tile));
+        }
+        // Each move is one swap and one step of the blank, so the two parities stay equal.
+        let home = goal.cells_by_tile();
+        let mut target: Vec<u32> = self.tiles.iter().map(|&tile| home[tile as usize]).collect();
+        let mut swaps = 0;
+        for cell in 0..target.len() {
+            while target[cell] as usize != cell {
+                let other = target[cell] as usize;
+                target.swap(cell, other);
+                swaps += 1;
+            }
+        }
+        (swaps + self.size.distance(self.blank, goal.blank)).is_multiple_of(2)
+    }
+
+    /// On a single row or column, tiles cannot pass each other.
+    fn is_line(&self) -> bool {
+        self.size.width() == 1 || self.size.height() == 1
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (cell, tile) in self.tiles.iter().enumerate() {
+            let before = match (cell, cell % self.size.width()) {
+                (0, _) => "",
+                (_, 0) => "/",
+                _ => " ",
+            };
+            write!(f, "{before}{tile}")?;
+        }
+        Ok(())
+    }
+}

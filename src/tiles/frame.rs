@@ -1,0 +1,69 @@
+//! Turns any goal into a canonical one, so that tables depend only on the goal's blank cell.
+
+use super::{Board, Move, Size, Symmetry};
+
+/// A goal, and the view in which the engines see it.
+///
+/// In the view the board is at least as wide as high, and the goal's blank is on the lowest-numbered
+/// cell that a symmetry can bring it to. Each tile, the blank too, is *labelled by its goal cell*,
+/// so the goal is `0, 1, 2, ...` and the blank's label is [`Frame::home`].
+#[derive(Clone, Debug)]
+pub(crate) struct Frame {
+    goal: Board,
+    symmetry: Symmetry,
+    label_of_tile: Vec<u32>,
+}
+
+impl Frame {
+    pub(crate) fn new(goal: &Board) -> Self {
+        let size = goal.size();
+        let symmetry = Symmetry::all()
+            .min_by_key(|symmetry| (symmetry.size(size).height(), symmetry.cell(size, goal.blank())))
+            .unwrap_or_default();
+        let label_of_tile =
+            goal.cells_by_tile().iter().map(|&cell| symmetry.cell(size, cell as usize) as u32).collect();
+        Self { goal: goal.clone(), symmetry, label_of_tile }
+    }
+
+    /// The user's goal.
+    pub(crate) fn goal(&self) -> &Board {
+        &self.goal
+    }
+
+    /// The size in the view.
+    pub(crate) fn size(&self) -> Size {
+        self.symmetry.size(self.goal.size())
+    }
+
+    /// The blank's goal cell in the view, which is also its label.
+    pub(crate) fn home(&self) -> usize {
+        self.label(0)
+    }
+
+    /// The label of one of the user's tiles.
+    pub(crate) fn label(&self, tile: u32) -> usize {
+        self.label_of_tile[tile as usize] as usize
+    }
+
+    /// The label on each cell of the view. `board` must have the goal's size.
+    pub(crate) fn labels(&self, board: &Board) -> Vec<u32> {
+        let mut labels = vec![0; board.tiles().len()];
+        for (cell, &tile) in board.tiles().iter().enumerate() {
+            labels[self.symmetry.cell(board.size(), cell)] = self.label_of_tile[tile as usize];
+        }
+        labels
+    }
+
+    /// The user's board with these labels: the inverse of [`Frame::labels`].
+    pub(crate) fn board(&self, labels: &[u32]) -> Board {
+        let (size, back) = (self.goal.size(), self.symmetry.inverse());
+        let tile = |label: u32| self.goal.tiles()[back.cell(self.size(), label as usize)];
+        let tiles = (0..size.cells()).map(|cell| tile(labels[self.symmetry.cell(size, cell)])).collect();
+        Board::new(size, tiles).expect("labels are a permutation of the cells")
+    }
+
+    /// The user's move that a move in the view stands for.
+    pub(crate) fn user_move(&self, step: Move) -> Move {
+        self.symmetry.inverse().step(step)
+    }
+}
