@@ -9,6 +9,7 @@ mod diameter;
 mod error;
 mod formats;
 pub mod hanoi;
+mod hanoi_search;
 mod job;
 mod render;
 mod steiner;

@@ -1,1 +1,25 @@
-//! The Tower of Hanoi.
+//! The Tower of Hanoi: positions, moves, and solutions that need not fit in memory.
+//!
+//! ```
+//! use optile::hanoi::{Position, Solution};
+//!
+//! let solution = Solution::between(&Position::tower(3, 64, 0)?, &Position::tower(3, 64, 2)?)?;
+//! assert_eq!(solution.length().to_string(), "18446744073709551615");
+//! let middle = solution.moves_after(1u64 << 63).next().unwrap();
+//! assert_eq!((middle.disc, middle.from, middle.to), (1, 1, 0));
+//! # Ok::<(), optile::Error>(())
+//! ```
+
+pub(crate) mod frame_stewart;
+mod position;
+mod solution;
+mod stretch;
+#[cfg(test)]
+pub(crate) mod tests;
+mod three_pegs;
+
+pub(crate) use position::{MAX_DISCS, MAX_PEGS, peg_name};
+pub use position::{Move, Position};
+pub(crate) use solution::Proof;
+pub use solution::Solution;
+pub(crate) use stretch::Stretch;

@@ -1,0 +1,157 @@
+//! Printing a solution, or the part of it that was asked for.
+
+use super::args::{Args, MoveRange};
+use crate::{
+    Control, Error, Result,
+    cli::output::{Output, warn},
+    formats::hanoi::{at_one_a_second, write_moves},
+    hanoi::{Position, Proof, Solution},
+};
+use num_bigint::BigUint;
+use serde::Serialize;
+
+/// More moves than this, 20 GiB of text, are printed only when a range asks for them.
+const MAX_UNASKED_MOVES: u64 = 1 << 32;
+const MAX_JSON_MOVES: usize = 1 << 20;
+
+/// The JSON object. Numbers that can be huge are decimal strings.
+#[derive(Default, Serialize)]
+pub(super) struct Answer {
+    pegs: usize,
+    discs: usize,
+    length: String,
+    proven: bool,
+    proof: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start: Option<Vec<Vec<u32>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    goal: Option<Vec<Vec<u32>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    first_move: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    position: Option<Vec<Vec<u32>>>,
+    #[serde(skip)]
+    standing: &'static str,
+}
+
+impl Answer {
+    pub(super) fn new(pegs: usize, discs: usize, length: &BigUint, proof: Option<Proof>, hamiltonian: bool) -> Self {
+        let (name, standing) = match proof {
+            Some(Proof::ThreePegs) => (Some("three-pegs"), "optimal"),
+            Some(Proof::Counting) => (Some("counting"), "optimal"),
+            Some(Proof::Bousch) => (Some("bousch-2014"), "Frame-Stewart, optimal by Bousch 2014"),
+            Some(Proof::Search) => (Some("search"), "optimal, proved by search"),
+            None if hamiltonian => (None, "through every position once"),
+            None => (None, "Frame-Stewart, not proved shortest; --search tries to"),
+        };
+        Self {
+            pegs,
+            discs,
+            length: length.to_string(),
+            proven: proof.is_some(),
+            proof: name,
+            standing,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn of(solution: &Solution, start: &Position, goal: &Position, hamiltonian: bool) -> Self {
+        let answer = Self::new(start.pegs(), start.discs(), solution.length(), solution.proof, hamiltonian);
+        Self { start: Some(start.stacks()), goal: Some(goal.stacks()), ..answer }
+    }
+
+    /// The length for a message, where thousands of digits would bury the point.
+    fn short_length(&self) -> String {
+        match self.length.len() {
+            ..=40 => self.length.clone(),
+            digits => format!("about {}.{}e{}", &self.length[..1], &self.length[1..3], digits - 1),
+        }
+    }
+
+    fn summary(&self, length: &str) -> String {
+        let mut summary = format!("{length} move{} ({})", if length == "1" { "" } else { "s" }, self.standing);
+        if self.length.len() > 3 {
+            summary += &format!(", about {} at one a second", at_one_a_second(&self.length));
+        }
+        summary
+    }
+
+    fn print(&self, args: &Args, text: impl std::fmt::Display) -> Result<()> {
+        let mut output = Output::to(args.out.as_deref())?;
+        if args.json {
+            output.json(self)?
+        } else {
+            output.line(text)?
+        }
+        output.flush()
+    }
+
+    pub(super) fn print_count(self, args: &Args) -> Result<()> {
+        let summary = self.summary(&self.length);
+        Self { start: None, goal: None, ..self }.print(args, summary)
+    }
+
+    pub(super) fn print_position(self, args: &Args, solution: &Solution, moves: &BigUint) -> Result<()> {
+        if moves > solution.length() {
+            return Err(Error::input("--position", format!("the solution has only {} moves", self.short_length())));
+        }
+        let position = solution.position_after(moves.clone());
+        Self { position: Some(position.stacks()), ..self }.print(args, position)
+    }
+
+    /// How many moves to skip and how many to print, if the arguments say.
+    fn asked(&self, args: &Args, length: &BigUint) -> Result<Option<(BigUint, BigUint)>> {
+        let (flag, first, last) = match (&args.single_move, &args.range) {
+            (Some(number), _) => ("--move", number, number),
+            (_, Some(MoveRange { first, last })) => ("--range", first, last.as_ref().unwrap_or(length).min(length)),
+            _ => return Ok(None),
+        };
+        if *first == BigUint::ZERO || first > length {
+            return Err(Error::input(
+                flag,
+                format!("moves count from 1, and the solution has {}", self.short_length()),
+            ));
+        }
+        Ok(Some((first - 1u8, last + 1u8 - first)))
+    }
+
+    pub(super) fn print_moves(mut self, args: &Args, solution: &Solution, control: &Control) -> Result<()> {
+        let asked = self.asked(args, solution.length())?;
+        let is_whole = asked.is_none();
+        let (skipped, count) = asked.unwrap_or_else(|| (BigUint::ZERO, solution.length().clone()));
+        if args.json {
+            match usize::try_from(&count) {
+                Ok(count @ ..=MAX_JSON_MOVES) => {
+                    self.first_move = Some((&skipped + 1u8).to_string());
+                    self.moves =
+                        Some(solution.moves_after(skipped).take(count).map(|step| args.style.show(step)).collect());
+                }
+                _ if is_whole => {
+                    warn(&format!("JSON holds up to {MAX_JSON_MOVES} moves, so they are left out; give --range"))
+                }
+                _ => {
+                    return Err(Error::input(
+                        "--range",
+                        format!("JSON holds up to {MAX_JSON_MOVES} moves; drop --json"),
+                    ));
+                }
+            }
+            return self.print(args, "");
+        }
+        let summary = self.summary(&self.short_length());
+        if is_whole && count > MAX_UNASKED_MOVES.into() {
+            let remedy = "give --count, or a range such as --range 1..100 (--range 1.. prints them all)";
+            return Err(Error::Limit(format!("too long to print: {summary}; {remedy}")));
+        }
+        let mut output = Output::to(args.out.as_deref())?;
+        write_moves(solution, skipped, &count, args.style, |text| control.check().and_then(|()| output.bytes(text)))?;
+        output.flush()?;
+        // Standard output holds moves alone, one a line.
+        if is_whole && !args.run.quiet {
+            warn(&summary);
+        }
+        Ok(())
+    }
+}

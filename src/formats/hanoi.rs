@@ -1,1 +1,0 @@
-//! Hanoi positions and moves as text.
