@@ -12,7 +12,7 @@ pub mod hanoi;
 mod hanoi_search;
 mod job;
 mod render;
-mod steiner;
+pub mod steiner;
 mod store;
 mod tiles;
 

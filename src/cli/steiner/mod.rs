@@ -1,0 +1,191 @@
+//! `optile steiner`: its arguments, and the loop over a file's problems.
+
+mod answers;
+
+use super::{
+    Exit,
+    options::RunArgs,
+    output::{Output, warn},
+};
+use crate::{
+    Error, Result,
+    formats::{
+        points::{self, Adjustment, Problem},
+        text,
+    },
+};
+use answers::{Answer, Question};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+const MAX_POINTS_BYTES: usize = 8 << 20;
+
+/// The hardness reduction from rectilinear Steiner trees, and the exact optima of its puzzles
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  optile steiner solve points.csv
+  optile steiner certify '(1,1) (3,1) (2,2)' --out picture.svg --out proof.json
+  optile steiner reduce points.csv --start s.txt --goal t.txt")]
+pub(super) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Find a shortest rectilinear Steiner tree
+    Solve {
+        #[command(flatten)]
+        common: Common,
+        /// Also say whether a tree of this length exists, and exit 1 if not
+        #[arg(long, value_name = "L")]
+        length: Option<u64>,
+    },
+    /// Build the puzzle (s, t, k)
+    Reduce {
+        #[command(flatten)]
+        puzzle: Puzzle,
+        /// Write the start board s in full
+        #[arg(long, value_name = "FILE")]
+        start: Option<PathBuf>,
+        /// Write the goal board t in full
+        #[arg(long, value_name = "FILE")]
+        goal: Option<PathBuf>,
+    },
+    /// Find the puzzle's shortest solution, prove it, and exit 1 if it is not within k
+    Certify(Puzzle),
+    /// Turn a shortest tree into the paper's own solution: an Euler tour with a detour at each gadget
+    Tour(Puzzle),
+    /// Turn any solution of the puzzle into a Steiner tree
+    Extract {
+        #[command(flatten)]
+        puzzle: Puzzle,
+        /// The hole's moves (udlr, where u raises y), a file of them, or the JSON of `certify` or `tour`
+        moves: String,
+    },
+}
+
+#[derive(clap::Args)]
+struct Puzzle {
+    #[command(flatten)]
+    common: Common,
+    /// The tree length l to ask about [default: the Steiner length]
+    #[arg(long, value_name = "L")]
+    length: Option<u64>,
+    /// Cells to a unit of the plane, from 4 [default: the paper's, 18 for each point]
+    #[arg(long, value_name = "C")]
+    spacing: Option<u64>,
+}
+
+#[derive(clap::Args)]
+struct Common {
+    /// A file of points, - for standard input, or points such as '(1,1) (3,2)'. The hole starts at the first
+    points: String,
+    /// Take only this problem, from 1, of a file that holds several
+    #[arg(long, value_name = "N")]
+    problem: Option<usize>,
+    /// Multiply the coordinates by this, to make them whole
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    scale: u64,
+    /// Move the points so that the least x and the least y are 1
+    #[arg(long)]
+    shift: bool,
+    /// Print JSON, one object a line
+    #[arg(long)]
+    json: bool,
+    /// Write a picture, if FILE ends in .svg, or else the JSON, which for `certify` is the certificate. May be repeated
+    #[arg(long, value_name = "FILE")]
+    out: Vec<PathBuf>,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+impl Command {
+    fn common(&self) -> &Common {
+        match self {
+            Self::Solve { common, .. } => common,
+            Self::Reduce { puzzle, .. } | Self::Extract { puzzle, .. } | Self::Certify(puzzle) | Self::Tour(puzzle) => {
+                &puzzle.common
+            }
+        }
+    }
+
+    fn needs_one_problem(&self) -> bool {
+        let writes_boards = matches!(self, Self::Reduce { start, goal, .. } if start.is_some() || goal.is_some());
+        writes_boards || matches!(self, Self::Extract { .. }) || !self.common().out.is_empty()
+    }
+
+    fn answer(&self, question: &Question) -> Result<Answer> {
+        match self {
+            Self::Solve { length, .. } => question.solve(*length),
+            Self::Reduce { puzzle, start, goal } => question.reduce(puzzle, [start, goal]),
+            Self::Certify(puzzle) => question.certify(puzzle),
+            Self::Tour(puzzle) => question.tour(puzzle),
+            Self::Extract { puzzle, moves } => question.extract(puzzle, moves),
+        }
+    }
+}
+
+impl Common {
+    /// The chosen problems, each with its number.
+    fn problems(&self) -> Result<Vec<(usize, Problem)>> {
+        let (argument, path) = (self.points.as_str(), Path::new(&self.points));
+        let is_list = !argument.contains(char::is_alphabetic) && argument.contains([' ', ',', '[', '\n']);
+        let problems = if argument == "-" {
+            points::parse("standard input", &text::read(path, MAX_POINTS_BYTES)?)?
+        } else if !path.exists() && (is_list || argument.starts_with(['[', '{'])) {
+            points::parse("the points", &argument.replace([';', '/'], "\n"))?
+        } else {
+            points::parse(argument, &text::read(path, MAX_POINTS_BYTES)?)?
+        };
+        let count = problems.len();
+        if let Some(number) = self.problem.filter(|number| !(1..=count).contains(number)) {
+            return Err(Error::input("--problem", format!("it is {number}, but the problems run from 1 to {count}")));
+        }
+        Ok((1..).zip(problems).filter(|&(number, _)| self.problem.is_none_or(|chosen| chosen == number)).collect())
+    }
+}
+
+pub(super) fn run(Args { command }: Args) -> Result<Exit> {
+    let common = command.common();
+    let problems = common.problems()?;
+    let several = problems.len() > 1;
+    if several && command.needs_one_problem() {
+        return Err(Error::input(
+            &common.points,
+            format!("it holds {} problems; choose one with --problem", problems.len()),
+        ));
+    }
+    let run = common.run.start()?;
+    let mut out = Output::stdout();
+    let mut exit = Exit::Answered;
+    for (id, problem) in problems {
+        let points = problem.points(Adjustment { scale: common.scale, shift: common.shift });
+        match points.and_then(|points| command.answer(&Question { points, run: &run })) {
+            Ok(mut answer) => {
+                answer.json["id"] = id.into();
+                if common.json {
+                    out.json(&answer.json)?;
+                } else {
+                    if several {
+                        out.line(format!("Problem {id}"))?;
+                    }
+                    out.line(answer.lines.join("\n"))?;
+                }
+                out.flush()?;
+                common.out.iter().try_for_each(|path| answer.write(path))?;
+                exit = exit.max(answer.exit);
+            }
+            Err(fault) if several && !matches!(fault, Error::Stopped(_)) => {
+                warn(&format!("problem {id}: {fault}"));
+                if common.json {
+                    out.json(&json!({ "id": id, "error": fault.to_string() }))?;
+                }
+                exit = exit.max(Exit::BadInput);
+            }
+            Err(fault) => return Err(fault),
+        }
+    }
+    out.flush()?;
+    Ok(exit)
+}

@@ -1,0 +1,92 @@
+//! Finds an output of the reduction in a pair of full boards.
+
+use super::certify::bounds;
+use super::{Gadget, Instance, MAX_POINTS, Point, PointSet, shortest_tree};
+use crate::job::system::default_memory;
+use crate::{Board, Control, Error, Move, Result};
+
+/// A way to lay the board on the plane. Programs differ on which row and column come first, and a
+/// solution played backward turns the gadgets the other way, so all of these have the same optimum.
+#[derive(Clone, Copy)]
+struct View {
+    mirrored: bool,
+    upside_down: bool,
+    backward: bool,
+}
+
+impl View {
+    fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(|bits| Self { mirrored: bits & 1 != 0, upside_down: bits & 2 != 0, backward: bits & 4 != 0 })
+    }
+
+    fn cell(self, board: &Board, index: usize) -> Point {
+        let (width, height) = (board.size().width(), board.size().height());
+        let (column, row) = (index % width, index / width);
+        let x = if self.mirrored { width - 1 - column } else { column };
+        let y = if self.upside_down { row } else { height - 1 - row };
+        Point::new(x as i64, y as i64)
+    }
+
+    fn moves_on_board(self, moves: &[Move]) -> Vec<Move> {
+        let turned = moves.iter().map(|&step| {
+            let flipped = if matches!(step, Move::Left | Move::Right) { self.mirrored } else { self.upside_down };
+            if flipped != self.backward { step.opposite() } else { step }
+        });
+        if self.backward { turned.rev().collect() } else { turned.collect() }
+    }
+}
+
+/// If `start` and `goal` are an output of the reduction: the best moves found, and a proved lower bound.
+///
+/// The tiles may be numbered in any way, and the gadgets may lie anywhere on the board. A shrunken
+/// instance counts only when the bounds meet, since a search may do better on it.
+pub(crate) fn recognise(start: &Board, goal: &Board, control: &Control) -> Result<Option<(Vec<Move>, u64)>> {
+    if start.size() != goal.size() || start.blank() != goal.blank() {
+        return Ok(None);
+    }
+    let differs = |&index: &usize| start.tiles()[index] != goal.tiles()[index];
+    let changed: Vec<usize> = (0..start.tiles().len()).filter(differs).take(3 * MAX_POINTS).collect();
+    if changed.is_empty() || changed.len() == 3 * MAX_POINTS {
+        return Ok(None);
+    }
+    let Some((view, instance)) = View::all().find_map(|view| Some((view, instance_in(start, goal, &changed, view)?)))
+    else {
+        return Ok(None);
+    };
+    let memory = default_memory();
+    let found =
+        shortest_tree(instance.points(), memory, control).and_then(|tree| bounds(&instance, &tree, memory, control));
+    let found = match found {
+        Err(Error::Limit(_)) => return Ok(None),
+        other => other?,
+    };
+    let moves = view.moves_on_board(&found.solution);
+    // The lower bound holds on the whole plane, but the walk must fit on this board.
+    let mut board = start.clone();
+    let solves = moves.iter().all(|&step| board.slide(step)) && board == *goal;
+    let useful = moves.len() as u64 == found.lower || instance.c() >= 18 * instance.points().len() as u64;
+    Ok((solves && useful).then_some((moves, found.lower)))
+}
+
+/// The instance that `view` shows, moved so that its coordinates are positive, at the widest spacing that fits.
+fn instance_in(start: &Board, goal: &Board, changed: &[usize], view: View) -> Option<Instance> {
+    let mut journeys = Vec::new();
+    for &from in changed {
+        let &to = changed.iter().find(|&&to| goal.tiles()[to] == start.tiles()[from])?;
+        journeys.push(if view.backward { [to, from] } else { [from, to] }.map(|index| view.cell(start, index)));
+    }
+    let is_corner = |&a: &Point| Gadget::at(a).journeys().iter().all(|journey| journeys.contains(journey));
+    let corners: Vec<Point> = journeys.iter().map(|journey| journey[0]).filter(is_corner).collect();
+    if 3 * corners.len() != journeys.len() {
+        return None;
+    }
+    let cells = [&[view.cell(start, start.blank())], &corners[..]].concat();
+    let (low, _) = Point::bounding_box(cells.iter().copied());
+    let spacing = cells.iter().flat_map(|cell| [cell.x - low.x, cell.y - low.y]).fold(0, gcd);
+    let points = cells.iter().map(|cell| Point::new((cell.x - low.x) / spacing + 1, (cell.y - low.y) / spacing + 1));
+    Instance::with_spacing(PointSet::new(points.collect()).ok()?, 0, spacing as u64).ok()
+}
+
+fn gcd(a: i64, b: i64) -> i64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
