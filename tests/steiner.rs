@@ -68,7 +68,7 @@ fn grid_points(set: usize) -> Vec<(i64, i64)> {
 fn trees_match_exhaustive_search_on_the_4x4_grid() {
     for (set, &length) in steiner_lengths_of_the_4x4_grid().iter().enumerate().skip(1).step_by(7) {
         let tree = tree_of(&grid_points(set));
-        assert_eq!(tree.length(), length.into(), "{:?}", tree.points());
+        assert_eq!(tree.length(), u64::from(length), "{:?}", tree.points());
         assert_is_tree(&tree, tree.points());
     }
 }

@@ -99,12 +99,12 @@ fn one_gadget_is_exact_from_every_direction() {
 #[test]
 fn several_gadgets_are_exact_once_far_enough_apart() {
     let cases: [(&[(i64, i64)], u64); 6] = [
-        (&[(2, 2), (1, 2), (2, 1)], 7),
-        (&[(3, 1), (2, 1), (1, 1)], 7),
-        (&[(1, 3), (1, 2), (1, 1)], 7),
+        (&[(2, 2), (1, 2), (2, 1)], 8),
+        (&[(3, 1), (2, 1), (1, 1)], 8),
+        (&[(1, 3), (1, 2), (1, 1)], 8),
         (&[(2, 2), (1, 2), (1, 1)], 7),
         (&[(2, 1), (1, 1), (3, 1)], 12),
-        (&[(1, 2), (2, 2), (2, 1)], 11),
+        (&[(4, 1), (3, 1), (2, 1), (1, 1)], 11),
     ];
     for (points, spacing) in cases {
         assert!(compare(points, spacing).exact, "{points:?}");

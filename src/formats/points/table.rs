@@ -49,16 +49,14 @@ impl Row {
 
     /// Whether this is a title or a header. What may be a point with a slip in it is not.
     fn is_text(&self) -> bool {
-        let is_word = |field: &String| {
-            let starts_with_word = field.chars().take(2).filter(|c| c.is_alphabetic()).count() == 2;
-            starts_with_word
-                && !["nan", "inf", "infinity", "na", "null", "none"].contains(&field.to_lowercase().as_str())
+        let is_name = |field: &String| {
+            let is_missing = ["nan", "inf", "infinity", "na", "n/a", "null", "none"].contains(&&*field.to_lowercase());
+            field.starts_with(char::is_alphabetic) && !is_missing && !field.contains('=')
         };
-        let numbers = self.fields.iter().filter(|field| Decimal::parse(field).is_some()).count();
-        let words = self.fields.iter().filter(|field| is_word(field)).count();
-        let opens_with_digit = self.fields[0].starts_with(|c: char| c.is_ascii_digit());
-        match numbers {
-            0 => words > 0 || !opens_with_digit,
+        let is_word = |field: &&String| is_name(field) && field.chars().nth(1).is_some_and(char::is_alphabetic);
+        let words = self.fields.iter().filter(is_word).count();
+        match self.fields.iter().filter(|field| Decimal::parse(field).is_some()).count() {
+            0 => words > 0 || self.fields.iter().all(|field| is_name(field) || !field.contains(char::is_alphanumeric)),
             1 => words > 0,
             _ => words > 1,
         }
