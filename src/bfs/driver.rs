@@ -1,0 +1,323 @@
+//! Takes a search from layer to layer, and decides for each whether it goes in memory or on disk.
+
+use super::{
+    Census, End, Estimate, Search, Shape, Space, Target,
+    block::Words,
+    budget::Budget,
+    expand::{Step, Workers},
+    folder::{Folder, Frontier},
+    in_memory,
+    kernel::Kernel,
+    layer::{Layer, Place},
+    on_disk::DiskStep,
+    page::PageBuilder,
+    workplace::Workplace,
+};
+use crate::{
+    Error, Result,
+    formats::units::{show_bytes, show_count},
+    job::{Progress, system},
+};
+use std::time::{Duration, Instant};
+
+/// A layer this large shows the growth and the packing well enough for an estimate.
+const PROBE_BYTES: u64 = 4 << 20;
+/// With no cap given, a search is not begun on disk if it is expected to need this many times what is free.
+const HOPELESS: f64 = 8.0;
+/// Layers in memory are saved to a work folder this often, or less often if that would take over a tenth of the time.
+const SAVE_INTERVAL: Duration = Duration::from_secs(1);
+/// The memory that each depth's count takes, with its copies in a checkpoint and in the output.
+const BYTES_PER_DEPTH: u64 = 96;
+
+pub(super) struct Driver<'a> {
+    search: &'a Search,
+    space: &'a dyn Space,
+    shape: &'a Shape,
+    budget: &'a Budget,
+    workers: Workers,
+    frontier: Frontier,
+    workplace: Option<Workplace>,
+    next_save: Instant,
+    next_report: Instant,
+    estimated: bool,
+    gone_to_disk: bool,
+}
+
+pub(super) fn first_frontier(space: &dyn Space, shape: &Shape) -> Frontier {
+    let (start, mut target, mut packed) = (space.start(), Target::new(shape.slots), Vec::new());
+    target.add(start.slot, 1 << start.lane);
+    target.take(&mut Words::new(Kernel::best(), shape.slots), &mut packed);
+    let (mut page, mut current) = (PageBuilder::new(shape.key_len), Layer::new(shape));
+    page.push(&start.key, &packed);
+    current.push_built(&page, Place::Memory(page.bytes[..].into()));
+    current.count = 1;
+    Frontier { counts: vec![1], depth: 0, complete: false, previous: Layer::new(shape), current }
+}
+
+/// How the search ends, if it needs no more steps. Checks the total of a complete one.
+pub(super) fn answer(search: &Search, shape: &Shape, frontier: &Frontier) -> Result<Option<End>> {
+    let max_depth = search.max_depth.unwrap_or(usize::MAX);
+    if !frontier.complete && frontier.counts.len() <= max_depth {
+        return Ok(None);
+    }
+    let total: u128 = frontier.counts.iter().sum();
+    match shape.states {
+        Some(states) if total > states || (frontier.complete && total < states) => Err(miscount(shape, total, states)),
+        _ if frontier.depth > max_depth => Ok(Some(End::MaxDepth)),
+        _ if frontier.complete => Ok(Some(End::Complete)),
+        // The depth asked for is the radius. The usual steps find the deepest states and that nothing follows them.
+        Some(states) if total == states && frontier.counts.len() - 1 == max_depth => Ok(None),
+        _ => Ok(Some(End::MaxDepth)),
+    }
+}
+
+fn miscount(shape: &Shape, total: u128, states: u128) -> Error {
+    Error::input(&shape.name, format!("the search reached {total} states, but the space has {states}; trust no count"))
+}
+
+pub(super) fn census(search: &Search, shape: &Shape, frontier: Frontier, end: End) -> Result<Census> {
+    let deepest = frontier.current.states(shape, if end == End::Complete { search.deepest } else { 0 })?;
+    let mut layers = frontier.counts;
+    layers.truncate(search.max_depth.map_or(usize::MAX, |depth| depth.saturating_add(1)));
+    Ok(Census { layers, end, deepest, peak_disk: 0, written: 0 })
+}
+
+impl<'a> Driver<'a> {
+    pub(super) fn new(search: &'a Search, space: &'a dyn Space, shape: &'a Shape, budget: &'a Budget) -> Self {
+        Self {
+            search,
+            space,
+            shape,
+            budget,
+            workers: Workers::new(budget.workers),
+            frontier: first_frontier(space, shape),
+            workplace: None,
+            next_save: Instant::now() + SAVE_INTERVAL,
+            next_report: Instant::now(),
+            estimated: false,
+            gone_to_disk: false,
+        }
+    }
+
+    pub(super) fn run(mut self) -> Result<Census> {
+        let end = match self.advance_to_end() {
+            Err(Error::Stopped(reason)) => Ok(End::Stopped(reason)),
+            Err(Error::Limit(cause)) => Ok(End::OutOfRoom(cause)),
+            other => other,
+        };
+        let end = end.and_then(|end| match self.save_if_named() {
+            // The cap has already been reported, or is no reason to withhold an answer.
+            Ok(()) | Err(Error::Limit(_)) => Ok(end),
+            Err(other) => Err(other),
+        });
+        self.report(0, 0);
+        let (peak_disk, written) = self.folder().map_or((0, 0), Folder::peak_and_written);
+        let census = end.and_then(|end| census(self.search, self.shape, self.frontier, end));
+        if let Some(workplace) = self.workplace {
+            workplace.close(self.search, matches!(census, Ok(Census { end: End::Complete | End::MaxDepth, .. })));
+        }
+        Ok(Census { peak_disk, written, ..census? })
+    }
+
+    /// Steps in memory until there is enough to extrapolate from.
+    pub(super) fn probe(mut self) -> Result<Option<Estimate>> {
+        while answer(self.search, self.shape, &self.frontier)?.is_none() && self.frontier.current.bytes() < PROBE_BYTES
+        {
+            self.check_room()?;
+            self.report(0, 0);
+            if !self.step_in_memory(self.keeps_next())? {
+                break;
+            }
+        }
+        Ok(self.estimate())
+    }
+
+    fn folder(&self) -> Option<&Folder> {
+        self.workplace.as_ref().map(|workplace| &workplace.folder)
+    }
+
+    fn advance_to_end(&mut self) -> Result<End> {
+        if Workplace::is_wanted_at_once(self.search, self.shape) {
+            self.workplace = Some(Workplace::open(self.search, self.shape)?);
+            self.load()?;
+        }
+        loop {
+            if let Some(end) = answer(self.search, self.shape, &self.frontier)? {
+                return Ok(end);
+            }
+            self.search.control.check()?;
+            match self.advance() {
+                Ok(()) => {}
+                // Another process got ahead, and deleted a layer that this one was using.
+                Err(Error::Io { .. } | Error::Damaged { .. }) if self.is_behind() => self.load()?,
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    fn is_behind(&self) -> bool {
+        self.folder().is_some_and(|folder| folder.stage().is_ok_and(|stage| stage > Some(self.frontier.stage())))
+    }
+
+    fn load(&mut self) -> Result<()> {
+        if let Some(frontier) = self.folder().map(Folder::load).transpose()?.flatten() {
+            self.frontier = frontier;
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self) -> Result<()> {
+        self.check_room()?;
+        if Instant::now() >= self.next_report {
+            self.report(0, 0);
+            self.next_report = Instant::now() + Duration::from_millis(1);
+        }
+        if !self.estimated && self.frontier.current.bytes() >= PROBE_BYTES {
+            self.estimated = true;
+            self.announce_estimate();
+        }
+        let (keep, Frontier { previous, current, .. }) = (self.keeps_next(), &self.frontier);
+        let expected = previous.bytes() + current.bytes() * if keep { 2 } else { 1 };
+        if self.search.on_disk || expected > self.budget.layers || !self.step_in_memory(keep)? {
+            return self.step_on_disk(keep);
+        }
+        if Instant::now() >= self.next_save {
+            let began = Instant::now();
+            self.save_if_named()?;
+            self.next_save = Instant::now() + SAVE_INTERVAL.max(10 * began.elapsed());
+        }
+        Ok(())
+    }
+
+    /// The last layer asked for is only counted, unless it has been counted already and turned out to be the deepest.
+    fn keeps_next(&self) -> bool {
+        let next = self.frontier.depth + 1;
+        self.search.max_depth != Some(next) || self.frontier.counts.len() > next
+    }
+
+    /// The memory taken by what is always resident.
+    fn bookkeeping(&self) -> u64 {
+        let Frontier { counts, previous, current, .. } = &self.frontier;
+        // A step on disk ends by loading the new indexes beside the old.
+        counts.len() as u64 * BYTES_PER_DEPTH + 3 * (previous.index_bytes() + current.index_bytes())
+    }
+
+    fn check_room(&self) -> Result<()> {
+        // A space whose moves have no way back would otherwise be searched for ever.
+        if self.frontier.depth.is_power_of_two() {
+            let total = self.frontier.counts.iter().sum();
+            if let Some(states) = self.shape.states.filter(|&states| total > states) {
+                return Err(miscount(self.shape, total, states));
+            }
+        }
+        if self.bookkeeping() > self.budget.resident {
+            return Err(Error::Limit(
+                "the counts and the layers' indexes no longer fit in memory; raise --memory".into(),
+            ));
+        }
+        Ok(())
+    }
+
+    fn step(&self) -> Step<'_> {
+        let (&Self { space, shape, budget, .. }, Frontier { previous, current, .. }) = (self, &self.frontier);
+        Step { space, shape, previous, current, budget, control: &self.search.control }
+    }
+
+    /// Returns false, having changed nothing, if the new layer does not fit.
+    fn step_in_memory(&mut self, keep: bool) -> Result<bool> {
+        let taken = self.frontier.previous.bytes() + self.frontier.current.bytes() + self.bookkeeping();
+        let room = self.budget.layers.saturating_sub(taken);
+        let Some(next) = in_memory::next_layer(&self.step(), &self.workers, keep, room)? else { return Ok(false) };
+        let frontier = &mut self.frontier;
+        if next.count == 0 {
+            frontier.complete = true;
+            return Ok(true);
+        }
+        frontier.counts.truncate(frontier.depth + 1);
+        frontier.counts.push(next.count);
+        if keep {
+            frontier.previous = std::mem::replace(&mut frontier.current, next);
+            frontier.depth += 1;
+        }
+        Ok(true)
+    }
+
+    fn step_on_disk(&mut self, keep: bool) -> Result<()> {
+        let workplace = match self.workplace.take() {
+            Some(workplace) => workplace,
+            None => Workplace::open(self.search, self.shape)?,
+        };
+        let dir = self.workplace.insert(workplace).folder.dir().to_owned();
+        if !std::mem::replace(&mut self.gone_to_disk, true) {
+            self.check_disk(&dir)?;
+        }
+        let stage = self.frontier.stage();
+        self.folder().map_or(Ok(()), |folder| folder.save(&self.frontier))?;
+        // Frees the layers in memory. It also makes the pages those that every other process sees.
+        self.load()?;
+        if let Some(folder) = self.folder().filter(|_| self.frontier.stage() == stage) {
+            let (step, workers, shard) = (self.step(), &self.workers, self.search.shard);
+            DiskStep { step, workers, folder, shard, stage, keep, report: &|done, all| self.report(done, all) }
+                .run()?;
+            self.load()?;
+        }
+        Ok(())
+    }
+
+    fn save_if_named(&self) -> Result<()> {
+        self.folder().filter(|_| self.search.work_dir.is_some()).map_or(Ok(()), |folder| folder.save(&self.frontier))
+    }
+
+    fn estimate(&self) -> Option<Estimate> {
+        let Frontier { counts, depth, previous, current, .. } = &self.frontier;
+        let bytes_per_state = (previous.bytes() + current.bytes()) as f64 / (previous.count + current.count) as f64;
+        Estimate::new(&counts[..=*depth], bytes_per_state, self.shape.states, self.search.max_depth)
+    }
+
+    fn announce_estimate(&self) {
+        if let Some(Estimate { bytes, .. }) = self.estimate().filter(|needs| needs.bytes > self.budget.resident as f64)
+        {
+            let cap = self.search.disk_cap.filter(|&cap| bytes > cap as f64);
+            let past_cap = cap.map(|cap| format!(", which is past the cap of {}", show_bytes(cap))).unwrap_or_default();
+            self.search.control.notice(&format!("this search may need about {} of disk{past_cap}", show_size(bytes)));
+        }
+    }
+
+    /// Declines to fill the disk with a search that cannot finish, unless a cap says how far to go.
+    fn check_disk(&self, dir: &std::path::Path) -> Result<()> {
+        if self.search.disk_cap.is_some() || self.frontier.current.bytes() < PROBE_BYTES / 4 {
+            return Ok(());
+        }
+        let free = system::free_disk(dir)? + self.folder().map_or(0, Folder::measure);
+        let needs = match self.estimate() {
+            Some(needs) if needs.bytes <= HOPELESS * free as f64 => return Ok(()),
+            Some(needs) => format!("about {}", show_size(needs.bytes)),
+            None => "an unknown amount".into(),
+        };
+        let (dir, free) = (dir.display(), show_bytes(free));
+        Err(Error::Limit(format!(
+            "going on needs {needs} of disk, and {dir} has room for {free}; \
+             give --max-depth, another --work-dir, or --disk SIZE to go as far as that allows"
+        )))
+    }
+
+    fn report(&self, segments_done: usize, segments: usize) {
+        let Frontier { counts, complete, .. } = &self.frontier;
+        // Spaces with very many layers are thin, and there the last few thousand tell nothing that the depth does not.
+        let total: u128 = if counts.len() < 10_000 { counts.iter().sum() } else { 0 };
+        let mut detail = if *complete { "complete".into() } else { format!("depth {} counted", counts.len() - 1) };
+        if total > 0 {
+            detail += &format!(", {} states", show_count(total.try_into().unwrap_or(u64::MAX)));
+        }
+        if segments > 0 {
+            detail += &format!(", {segments_done} of the next {segments} segments");
+        }
+        let whole = self.shape.states.filter(|_| self.search.max_depth.is_none() && total > 0);
+        let (done, whole) = whole.and_then(|whole| Some((total as u64, whole.try_into().ok()?))).unwrap_or((0, 0));
+        self.search.control.report(Progress::new("searching", done, whole).detail(detail));
+    }
+}
+
+fn show_size(bytes: f64) -> String {
+    if bytes < 1e18 { show_bytes(bytes as u64) } else { format!("{bytes:.0e} bytes") }
+}

@@ -1,0 +1,143 @@
+//! Cuts the next layer into ranges of keys, each reached from few enough pages to hold in memory.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::expand::Step;
+use crate::Result;
+
+/// The keys from `first` to `last`, both included.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Span {
+    pub(super) first: Vec<u8>,
+    pub(super) last: Vec<u8>,
+}
+
+impl Span {
+    /// Every key that starts with `prefix`.
+    pub(super) fn of_prefix(prefix: &[u8], key_len: usize) -> Self {
+        let padded = |digit| {
+            let mut key = prefix.to_vec();
+            key.resize(key_len, digit);
+            key
+        };
+        Self { first: padded(0), last: padded(u8::MAX) }
+    }
+
+    /// The digits that all its keys start with.
+    pub(super) fn shared_prefix(&self) -> &[u8] {
+        let len = self.first.iter().zip(&self.last).take_while(|(a, b)| a == b).count();
+        &self.first[..len]
+    }
+}
+
+/// A range of the next layer, and the pages of the current layer that hold every block leading into it.
+pub(super) struct Batch {
+    pub(super) span: Span,
+    /// Ascending and disjoint.
+    pub(super) sources: Vec<Range<usize>>,
+}
+
+/// Calls `emit` with batches that cover every reachable key of `within`, in key order.
+/// Each costs about `budget` bytes at most.
+pub(super) fn for_each_batch(
+    step: &Step,
+    within: &Span,
+    budget: u64,
+    emit: &mut dyn FnMut(Batch) -> Result<()>,
+) -> Result<()> {
+    let mut planner = Planner { step, within, budget, open: None, emit };
+    planner.descend(&[])?;
+    planner.open.map_or(Ok(()), planner.emit)
+}
+
+/// Cuts the whole next layer into spans that each cost about `budget` bytes to compute.
+pub(super) fn spans(step: &Step, budget: u64) -> Result<Vec<Span>> {
+    let mut spans = Vec::new();
+    for_each_batch(step, &Span::of_prefix(&[], step.shape.key_len), budget, &mut |batch| {
+        spans.push(batch.span);
+        Ok(())
+    })?;
+    Ok(spans)
+}
+
+struct Planner<'a> {
+    step: &'a Step<'a>,
+    within: &'a Span,
+    budget: u64,
+    /// The batch that further prefixes may still join.
+    open: Option<Batch>,
+    emit: &'a mut dyn FnMut(Batch) -> Result<()>,
+}
+
+impl Planner<'_> {
+    fn descend(&mut self, prefix: &[u8]) -> Result<()> {
+        let Step { space, shape, current, .. } = *self.step;
+        if prefix < &self.within.first[..prefix.len()] || prefix > &self.within.last[..prefix.len()] {
+            return Ok(());
+        }
+        let mut sources = Vec::new();
+        if prefix.is_empty() {
+            sources.push(0..current.pages());
+        } else {
+            space.neighbours(prefix, &[], &mut |source, _| sources.push(current.pages_between(source, source)));
+        }
+        sources.retain(|pages| !pages.is_empty());
+        if sources.is_empty() {
+            return Ok(());
+        }
+        let Span { first, last } = Span::of_prefix(prefix, shape.key_len);
+        let span = Span { first: first.max(self.within.first.clone()), last: last.min(self.within.last.clone()) };
+        // However long a prefix gets, each of its sources may straddle two pages.
+        let divisible = sources.iter().chain(&self.step.seen_pages(&span)).any(|pages| pages.len() > 2);
+        let batch = Batch { span, sources: union(sources) };
+        // Pieces well under the budget pack evenly, and have fewer neighbours outside their batch.
+        if divisible && prefix.len() < shape.key_len && self.cost(&batch) > self.budget / 4 {
+            let mut outcome = Ok(());
+            space.split(prefix, &mut |longer| {
+                if outcome.is_ok() {
+                    outcome = self.descend(longer);
+                }
+            });
+            return outcome;
+        }
+        self.append(batch)
+    }
+
+    fn append(&mut self, batch: Batch) -> Result<()> {
+        if let Some(open) = self.open.take() {
+            let joined = Batch {
+                span: Span { first: open.span.first.clone(), last: batch.span.last.clone() },
+                sources: union([&open.sources[..], &batch.sources[..]].concat()),
+            };
+            if self.cost(&joined) <= self.budget.max(self.cost(&open)) {
+                self.open = Some(joined);
+                return Ok(());
+            }
+            (self.emit)(open)?;
+        }
+        self.open = Some(batch);
+        Ok(())
+    }
+
+    fn cost(&self, batch: &Batch) -> u64 {
+        let Step { previous, current, .. } = *self.step;
+        let [in_previous, in_current] = self.step.seen_pages(&batch.span);
+        let sources: u64 = batch.sources.iter().map(|pages| current.cost(pages.clone())).sum();
+        sources + previous.cost(in_previous) + current.cost(in_current)
+    }
+}
+
+/// The same pages as ascending, disjoint ranges.
+fn union(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup_by(|next, kept| {
+        let touches = next.start <= kept.end;
+        if touches {
+            kept.end = kept.end.max(next.end);
+        }
+        touches
+    });
+    ranges
+}
