@@ -63,6 +63,8 @@ fn every_form_gives_the_same_points() {
         "(1, 2), (30, 1), (2, 5)",
         "[(1, 2), (30, 1), (2, 5)]",
         "[[1,2],[30,1],[2,5]]",
+        "```json\n[[1,2],[30,1],[2,5]]\n```",
+        "```\nsep=;\n1;2\n30;1\n2;5\n```",
         "# note\n{\"points\": [{\"x\": 1, \"y\": 2}, {\"y\": 1, \"x\": 30.0}, [2, \"5\"]]}",
         "3\n1 2\n30 1\n2 5\n",
         "A note that quotes\n.3 .4\n------\n 1\n 3\n 1 2\n 30 1\n 2 5\n",
@@ -91,11 +93,15 @@ fn bad_points_get_the_place_the_cause_and_the_remedy() {
         ("1 2x\n3 4\n", "line 1: expected a number"),
         ("l 2\n3 4\n", "line 1: expected a number"),
         ("nan nan\n3 4\n", "line 1: expected a number"),
+        ("#N/A,1\n3,4\n", "line 1: expected a number"),
+        ("3,4\n#DIV/0!,1\n", "line 2: expected a number"),
+        ("about 1,1\n3,4\n", "line 1: expected a number"),
+        ("x,y\nunknown,1\n3,4\n", "line 2: expected a number"),
         ("1,\n3,4\n5,6\n", "line 1"),
         (",1\n3,4\n", "line 1: expected a number"),
         ("1 2 3\n4 5 6\n", "a header such as"),
         ("1;2\n1,000;3\n", "decimals or thousands"),
-        ("3\n1 2\n3 4\n", "but 2 follow"),
+        ("3\n1 2\n3 4\n", "if it is a count, 2 points follow"),
         ("2\n1\n1 2\n", "2 problems are announced"),
         ("[[1,2],[3]]", "point 2: expected [x, y]"),
         ("[[1,2],\n[3,4]", "line 2: this is not JSON"),
@@ -152,6 +158,9 @@ fn the_checker_agrees_with_the_solver() {
     }
     for (count, spacing) in [(2, "4"), (3, "4"), (5, "9"), (6, "9"), (6, "30")] {
         check(&certificate(&scattered(count), &["--spacing", spacing])).exits(0).says("not the paper's");
+    }
+    for count in [2, 7, 13] {
+        check(&certificate(&scattered(count), &["--fast"])).exits(0).says("has from");
     }
     check(&certificate(THREE, &["--length", "2"])).exits(0).says("is not within k = 270");
 }

@@ -76,9 +76,19 @@ impl Certificate {
 /// If the exact optimum does not fit in `memory` bytes, or `control` stops it, the result is an interval.
 pub fn certify(instance: &Instance, tree: &ShortestTree, memory: u64, control: &Control) -> Result<Certificate> {
     Certificate::check_size(instance.points())?;
-    let Bounds { argument, lower: lower_bound, solution: walk } = bounds(instance, tree, memory, control)?;
+    Ok(record(instance, tree, bounds(instance, tree, memory, control)?))
+}
+
+/// Like [`certify`], but at once: the paper's solution and the counting bound, which settle the verdict at the paper's c.
+pub fn certify_interval(instance: &Instance, tree: &ShortestTree) -> Result<Certificate> {
+    Certificate::check_size(instance.points())?;
+    Ok(record(instance, tree, counting_bounds(instance, tree)?))
+}
+
+fn record(instance: &Instance, tree: &ShortestTree, bounds: Bounds) -> Certificate {
+    let Bounds { argument, lower: lower_bound, solution: walk } = bounds;
     let (upper_bound, k) = (walk.len() as u64, instance.k());
-    Ok(Certificate {
+    Certificate {
         kind: "steiner",
         version: 1,
         points: instance.points().to_vec(),
@@ -94,7 +104,7 @@ pub fn certify(instance: &Instance, tree: &ShortestTree, memory: u64, control: &
         upper_bound,
         exact: lower_bound == upper_bound,
         blank_moves: walk,
-    })
+    }
 }
 
 pub(super) struct Bounds {
@@ -104,22 +114,24 @@ pub(super) struct Bounds {
     pub solution: Walk,
 }
 
-/// The names here are those of docs/steiner-proof.md.
-pub(super) fn bounds(instance: &Instance, tree: &ShortestTree, memory: u64, control: &Control) -> Result<Bounds> {
+/// The first bound of the theorem in docs/steiner-proof.md, 2cL - 2g, and the paper's solution.
+fn counting_bounds(instance: &Instance, tree: &ShortestTree) -> Result<Bounds> {
     if tree.points() != instance.points() {
         return Err(Error::input("the tree", "it was found for other points than the instance's"));
     }
-    instance.check_walk_size(tree)?;
-    let (c, g) = (instance.c(), instance.points().len() as u64 - 1);
-    let counting = 2 * (c * tree.length() - g);
-    let Some(plan) = plan_within_limits(instance, memory, control) else {
-        return Ok(Bounds { argument: Argument::Counting, lower: counting, solution: paper_solution(instance, tree)? });
-    };
+    let lower = 2 * (instance.c() * tree.length() - instance.gadgets().len() as u64);
+    Ok(Bounds { argument: Argument::Counting, lower, solution: paper_solution(instance, tree)? })
+}
+
+/// The theorem's table and the shortest plan, if that can be had, or else the counting bounds.
+pub(super) fn bounds(instance: &Instance, tree: &ShortestTree, memory: u64, control: &Control) -> Result<Bounds> {
+    let counting = counting_bounds(instance, tree)?;
+    let Some(plan) = plan_within_limits(instance, memory, control) else { return Ok(counting) };
     assert_eq!(instance.fault_in(&plan), None, "every plan is a solution");
-    let reach = match g {
+    let reach = match instance.gadgets().len() {
         0 | 1 => u64::MAX,
-        2..=4 => counting + 2 * (c - 2),
-        _ => counting + 2 * (c / 2),
+        2..=4 => counting.lower + 2 * (instance.c() - 2),
+        _ => counting.lower + 2 * (instance.c() / 2),
     };
     Ok(Bounds { argument: Argument::Plan, lower: reach.min(plan.len() as u64), solution: plan })
 }

@@ -27,7 +27,7 @@ mod tour;
 mod tree;
 mod walk;
 
-pub use certify::{Argument, Certificate, MAX_CERTIFIED_POINTS, MAX_EXACT_POINTS, certify};
+pub use certify::{Argument, Certificate, MAX_CERTIFIED_POINTS, MAX_EXACT_POINTS, certify, certify_interval};
 pub use extract::{Extraction, extract_tree};
 pub use points::{MAX_COORDINATE, MAX_POINTS, Point, PointSet};
 pub(crate) use recognise::recognise;

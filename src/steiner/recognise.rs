@@ -90,3 +90,73 @@ fn instance_in(start: &Board, goal: &Board, changed: &[usize], view: View) -> Op
 fn gcd(a: i64, b: i64) -> i64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Size;
+
+    fn boards(spacing: u64) -> (Board, Board) {
+        let points = PointSet::from_pairs(&[(1, 1), (3, 1), (2, 2)]).unwrap();
+        Instance::with_spacing(points, 3, spacing).unwrap().boards().unwrap()
+    }
+
+    /// The `side` by `side` board whose (column, row) is that `source` of `board`.
+    fn redrawn(board: &Board, side: usize, source: impl Fn(usize, usize) -> (usize, usize)) -> Vec<u32> {
+        let cells = (0..side * side).map(|index| source(index % side, index / side));
+        cells.map(|(column, row)| board.tiles()[row * board.size().width() + column]).collect()
+    }
+
+    fn answer(side: usize, start: &[u32], goal: &[u32]) -> Option<(usize, u64)> {
+        let mut names = start.to_vec();
+        names.sort_unstable_by_key(|&tile| (tile != 0, tile.wrapping_mul(0x9e37_79b9)));
+        let name_of: hashbrown::HashMap<u32, u32> = names.into_iter().zip(0..).collect();
+        let board = |tiles: &[u32]| {
+            Board::new(Size::new(side, side).unwrap(), tiles.iter().map(|tile| name_of[tile]).collect()).unwrap()
+        };
+        let (mut start, goal) = (board(start), board(goal));
+        let (moves, lower) = recognise(&start, &goal, &Control::default()).unwrap()?;
+        assert!(moves.iter().all(|&step| start.slide(step)) && start == goal);
+        Some((moves.len(), lower))
+    }
+
+    #[test]
+    fn every_symmetry_and_both_directions_are_recognised() {
+        let (start, goal) = boards(54);
+        for bits in 0..8 {
+            let flip = |value: usize, bit: usize| if bits & bit != 0 { 215 - value } else { value };
+            let source = |x, y| if bits & 4 != 0 { (flip(y, 1), flip(x, 2)) } else { (flip(x, 1), flip(y, 2)) };
+            let (start, goal) = (redrawn(&start, 216, source), redrawn(&goal, 216, source));
+            assert_eq!(answer(216, &start, &goal), Some((340, 340)));
+            assert_eq!(answer(216, &goal, &start), Some((340, 340)));
+        }
+    }
+
+    #[test]
+    fn a_plan_that_leaves_the_board_is_not_offered() {
+        let points = PointSet::from_pairs(&[(1, 2), (2, 2)]).unwrap();
+        let (start, goal) = Instance::new(points, 1).unwrap().boards().unwrap();
+        // The gadget's top row is printed row 34, and the plan needs the row above it.
+        for (top, expected) in [(33, Some((84, 84))), (34, None)] {
+            let crop = |board| redrawn(board, 60, |x, y| (x + 30, y + top));
+            assert_eq!(answer(60, &crop(&start), &crop(&goal)), expected);
+        }
+    }
+
+    #[test]
+    fn near_misses_are_left_to_the_search() {
+        let (start, goal) = boards(54);
+        let (start, goal) = (start.tiles(), goal.tiles());
+        let (a, b, c) = (161 * 216 + 162, 161 * 216 + 163, 160 * 216 + 162);
+        // A stray cycle, one gadget turned the other way, and a moved hole.
+        for swaps in [[(0, 1), (1, 2)], [(a, c), (b, c)], [(161 * 216 + 54, 0), (1, 2)]] {
+            let mut other = goal.to_vec();
+            swaps.iter().for_each(|&(i, j)| other.swap(i, j));
+            assert!(other != start && (other[a] != start[a]), "the gadget is still out of place");
+            assert_eq!(answer(216, start, &other), None);
+        }
+        assert_eq!(answer(216, start, start), None);
+        let (start, goal) = boards(4);
+        assert_eq!(answer(16, start.tiles(), goal.tiles()), None, "the bounds do not meet at this spacing");
+    }
+}

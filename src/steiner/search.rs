@@ -187,9 +187,6 @@ impl<'a> Search<'a> {
             // The two forests together tie the union to the outside, unless each leans on the other.
             if own.anchors & other == 0 || theirs.anchors & set == 0 {
                 let anchors = (own.anchors | theirs.anchors) & !(set | other);
-                if cost + other_cost > own.ceiling + theirs.ceiling {
-                    return true;
-                }
                 self.lower_ceiling(set | other, own.ceiling + theirs.ceiling, anchors);
             }
             self.offer(vertex, set | other, cost + other_cost, Origin::Join(set));

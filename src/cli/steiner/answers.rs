@@ -127,10 +127,13 @@ impl Question<'_> {
         Ok(answer)
     }
 
-    pub(super) fn certify(&self, puzzle: &Puzzle) -> Result<Answer> {
+    pub(super) fn certify(&self, puzzle: &Puzzle, fast: bool) -> Result<Answer> {
         Certificate::check_size(&self.points)?;
         let (instance, tree) = self.instance_and_tree(puzzle)?;
-        let certificate = steiner::certify(&instance, &tree, self.run.memory, &self.run.control)?;
+        let certificate = match fast {
+            true => steiner::certify_interval(&instance, &tree)?,
+            false => steiner::certify(&instance, &tree, self.run.memory, &self.run.control)?,
+        };
         let Certificate { lower_bound, upper_bound, within_k, exact, k, length, steiner_length, .. } = certificate;
         let mut answer = about(&instance);
         answer.json = json!(certificate);

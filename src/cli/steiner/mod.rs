@@ -53,7 +53,13 @@ enum Command {
         goal: Option<PathBuf>,
     },
     /// Find the puzzle's shortest solution, prove it, and exit 1 if it is not within k
-    Certify(Puzzle),
+    Certify {
+        #[command(flatten)]
+        puzzle: Puzzle,
+        /// Give the verdict and a proved interval, without the exact optimum
+        #[arg(long)]
+        fast: bool,
+    },
     /// Turn a shortest tree into the paper's own solution: an Euler tour with a detour at each gadget
     Tour(Puzzle),
     /// Turn any solution of the puzzle into a Steiner tree
@@ -104,9 +110,10 @@ impl Command {
     fn common(&self) -> &Common {
         match self {
             Self::Solve { common, .. } => common,
-            Self::Reduce { puzzle, .. } | Self::Extract { puzzle, .. } | Self::Certify(puzzle) | Self::Tour(puzzle) => {
-                &puzzle.common
-            }
+            Self::Reduce { puzzle, .. }
+            | Self::Extract { puzzle, .. }
+            | Self::Certify { puzzle, .. }
+            | Self::Tour(puzzle) => &puzzle.common,
         }
     }
 
@@ -119,7 +126,7 @@ impl Command {
         match self {
             Self::Solve { length, .. } => question.solve(*length),
             Self::Reduce { puzzle, start, goal } => question.reduce(puzzle, [start, goal]),
-            Self::Certify(puzzle) => question.certify(puzzle),
+            Self::Certify { puzzle, fast } => question.certify(puzzle, *fast),
             Self::Tour(puzzle) => question.tour(puzzle),
             Self::Extract { puzzle, moves } => question.extract(puzzle, moves),
         }

@@ -3,6 +3,9 @@
 use super::{Decimal, Entry};
 use crate::{Error, Result};
 
+/// A header's first column, and the errors that spreadsheets put in place of a number.
+const NOT_COMMENTS: [&str; 9] = ["#,", "#;", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+
 struct Row {
     line: usize,
     fields: Vec<String>,
@@ -47,6 +50,10 @@ impl Row {
         Some([named("x")?, named("y")?]).filter(|[x, y]| x != y)
     }
 
+    fn is_plain_header(&self) -> bool {
+        ["x", "y"].iter().all(|axis| self.fields.iter().any(|field| field.eq_ignore_ascii_case(axis)))
+    }
+
     /// Whether this is a title or a header. What may be a point with a slip in it is not.
     fn is_text(&self) -> bool {
         let is_name = |field: &String| {
@@ -57,10 +64,14 @@ impl Row {
         let words = self.fields.iter().filter(is_word).count();
         match self.fields.iter().filter(|field| Decimal::parse(field).is_some()).count() {
             0 => words > 0 || self.fields.iter().all(|field| is_name(field) || !field.contains(char::is_alphanumeric)),
-            1 => words > 0,
+            1 => words > 0 && self.fields.iter().filter(|field| has_digit(field)).count() == 1,
             _ => words > 1,
         }
     }
+}
+
+fn has_digit(field: &str) -> bool {
+    field.contains(|c: char| c.is_ascii_digit())
 }
 
 fn may_group_thousands(field: &str) -> bool {
@@ -95,9 +106,12 @@ fn split(line: &str) -> Vec<String> {
 fn rows(text: &str) -> Vec<Row> {
     let mut rows = Vec::new();
     for (whole_line, line) in text.lines().zip(1..) {
-        // `# x y` is a comment, but `#,x,y` is a header.
-        let is_header = whole_line.starts_with("#,") || whole_line.starts_with("#;");
-        let content = if is_header { whole_line } else { whole_line.split('#').next().unwrap_or("") };
+        let trimmed = whole_line.trim_start();
+        if trimmed.starts_with("```") || trimmed.starts_with("sep=") {
+            continue;
+        }
+        let is_row = NOT_COMMENTS.iter().any(|opening| trimmed.starts_with(opening));
+        let content = if is_row { whole_line } else { whole_line.split('#').next().unwrap_or("") };
         let bracketed = content.trim_start().starts_with(['(', '[', '{']) && !content.contains(char::is_alphabetic);
         let pieces = if bracketed { content.split(['(', ')', '[', ']', '{', '}']).collect() } else { vec![content] };
         rows.extend(
@@ -120,7 +134,12 @@ fn rows(text: &str) -> Vec<Row> {
 
 pub(super) fn parse(text: &str) -> Result<Vec<Vec<Entry>>> {
     let rows = rows(text);
-    let (preamble, data) = rows.split_at(rows.iter().take_while(|row| row.is_text()).count());
+    // Right under `x,y`, a row with a digit in it is a point, however it is mangled.
+    let follows_header = |index: usize| index > 0 && rows[index - 1].is_plain_header();
+    let is_data = |&index: &usize| {
+        !rows[index].is_text() || follows_header(index) && rows[index].fields.iter().any(|field| has_digit(field))
+    };
+    let (preamble, data) = rows.split_at((0..rows.len()).find(is_data).unwrap_or(rows.len()));
     let width = data.iter().map(|row| row.fields.len()).max().unwrap_or(0);
     // A title may mention x and y too, but it does not have the shape of the rows below it.
     let header = preamble.iter().rev().find_map(|row| {
@@ -144,7 +163,10 @@ pub(super) fn parse(text: &str) -> Result<Vec<Vec<Entry>>> {
     while let Some((head, tail)) = rest.split_first() {
         let listed = tail.iter().take_while(|row| row.count().is_none()).count();
         if head.count() != Some(listed) {
-            let cause = format!("a lone {} is a count of points, but {listed} follow it", head.fields[0]);
+            let cause = format!(
+                "found only {}: a point needs x and y, and if it is a count, {listed} points follow",
+                head.fields[0]
+            );
             return Err(Error::input(head.place(), cause));
         }
         problems.push(entries(&tail[..listed])?);
