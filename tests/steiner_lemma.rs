@@ -276,7 +276,7 @@ fn blocks_without_pruning(limit: usize) -> BTreeSet<Vec<Cell>> {
 }
 
 #[test]
-fn sites_have_the_sizes_counted_by_hand() {
+fn simple_sites_have_their_known_sizes() {
     let mut sites = Sites::default();
     assert_eq!(sites.site(&[])[index(X)], 4);
     // From the left of A, the path goes round the top: five cells before X.

@@ -149,7 +149,7 @@ mod tests {
         let (start, goal) = (start.tiles(), goal.tiles());
         let (a, b, c) = (161 * 216 + 162, 161 * 216 + 163, 160 * 216 + 162);
         // A stray cycle, one gadget turned the other way, and a moved hole.
-        for swaps in [[(0, 1), (1, 2)], [(a, c), (b, c)], [(161 * 216 + 54, 0), (1, 2)]] {
+        for swaps in [[(0, 1), (1, 2)], [(a, b), (b, c)], [(161 * 216 + 54, 0), (1, 2)]] {
             let mut other = goal.to_vec();
             swaps.iter().for_each(|&(i, j)| other.swap(i, j));
             assert!(other != start && (other[a] != start[a]), "the gadget is still out of place");

@@ -24,8 +24,9 @@ pub(super) fn parse(text: &str) -> Result<Vec<Entry>> {
             ("terminals", &[count]) => declared = Some((place, count)),
             ("t", &[node]) => terminals.push((place, node)),
             ("dd", &[node, x, y]) => {
-                if places.insert(node, (place.clone(), x, y)).is_some() {
-                    return Err(Error::input(place, format!("node {node} is placed a second time")));
+                let earlier = places.insert(node, (place.clone(), x, y));
+                if let Some((earlier, ..)) = earlier {
+                    return Err(Error::input(place, format!("node {node} was already placed on {earlier}")));
                 }
             }
             ("t" | "dd" | "ddd", _) => return Err(Error::input(place, "expected `T node` or `DD node x y`")),
