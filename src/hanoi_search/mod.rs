@@ -3,6 +3,7 @@
 //! A move shifts one disc, and taking discs away only makes more moves legal. So the distances of disjoint
 //! groups of discs, each alone on the pegs, add up to a lower bound, which one move changes by at most 1.
 
+mod layer;
 mod pair;
 mod state;
 mod table;

@@ -1,111 +1,156 @@
-//! A shortest path between two positions, by A*.
+//! A shortest path between two positions, by breadth-first search from both ends.
 //!
-//! The graph has so many short cycles that a search must remember where it has been, which rules out IDA*.
+//! A narrow search first finds some solution, whose length becomes a bound. Each end then drops the positions whose
+//! depth and estimate exceed it. No position on a shortest path is dropped, so the ends first meet on one.
 
 use super::{
     Resources,
+    layer::{Step, first_shared},
     state::State,
     table::{self, Goal, Table},
 };
 use crate::{Result, formats::units::show_count, hanoi::Move, job::Progress};
-use hashbrown::HashMap;
 use std::ops::Range;
 
 /// Leaving this many discs out of the first table about balances its cost against the search's.
 const DISCS_LEFT_OUT: usize = 3;
-const EXPANSIONS_PER_CHECK: usize = 1 << 13;
+/// The narrow search keeps this many positions for each arrangement of the discs outside the first table.
+const BEAM_PER_ARRANGEMENT: usize = 16;
+const MAX_BEAM: usize = 1 << 17;
 
-/// A group of discs and its table.
+/// A group of discs, and its distances to their places in a goal.
 struct Pattern<const PEGS: usize> {
     group: Range<usize>,
     /// The table's number for each peg. Goals that differ only in the order of the pegs share a table.
-    labels: [u32; PEGS],
+    labels: [u64; PEGS],
     table: Table<PEGS>,
 }
 
 impl<const PEGS: usize> Pattern<PEGS> {
     fn new(goal: &[u8], group: Range<usize>, resources: &Resources) -> Result<Self> {
         let sets = State::<PEGS>::new(&goal[group.clone()]).0;
-        let labels: [u32; PEGS] = std::array::from_fn(|peg| {
-            (0..PEGS).filter(|&other| (sets[other], other) > (sets[peg], peg)).count() as u32
-        });
+        let rank = |peg: usize| (0..PEGS).filter(|&other| (sets[other], other) > (sets[peg], peg)).count() as u64;
+        let labels: [u64; PEGS] = std::array::from_fn(rank);
         let relabelled = goal[group.clone()].iter().map(|&peg| labels[usize::from(peg)] as u8).collect();
         Ok(Self { group, labels, table: Table::load_or_build(&Goal::Position(relabelled), resources)? })
     }
 
-    #[inline]
+    #[inline(always)]
     fn distance(&self, state: State<PEGS>) -> u32 {
-        let weights = self.table.weights(state, &self.group);
-        self.table.distance((0..PEGS).map(|peg| weights[peg] * self.labels[peg]).sum())
+        self.table.distance((0..PEGS).map(|peg| state.0[peg] * self.labels[peg]).sum(), &self.group, 0)
     }
 }
 
-/// `start` and `goal` give the peg of each disc.
+/// The search from one end.
+struct End<const PEGS: usize> {
+    /// They lead to the other end.
+    patterns: Vec<Pattern<PEGS>>,
+    layers: Vec<Vec<u64>>,
+}
+
+impl<const PEGS: usize> End<PEGS> {
+    fn new(here: &[u8], there: &[u8], resources: &Resources) -> Result<Self> {
+        let wanted = here.len().saturating_sub(DISCS_LEFT_OUT);
+        // Each end has a table, and may have a second as large.
+        let groups = table::groups(here.len(), table::discs_that_fit(PEGS, wanted, resources.memory / 8));
+        let patterns = groups.map(|group| Pattern::new(there, group, resources)).collect::<Result<_>>()?;
+        Ok(Self { patterns, layers: vec![vec![State::<PEGS>::new(here).key()]] })
+    }
+
+    #[inline(always)]
+    fn estimate(&self, state: State<PEGS>) -> u32 {
+        self.patterns.iter().map(|pattern| pattern.distance(state)).sum()
+    }
+
+    fn bytes(&self) -> usize {
+        let tables = self.patterns.iter().map(|pattern| pattern.table.bytes());
+        tables.chain(self.layers.iter().map(|layer| 8 * layer.capacity())).sum()
+    }
+
+    fn frontier(&self) -> &[u64] {
+        &self.layers[self.layers.len() - 1]
+    }
+
+    fn deepen(&mut self, bound: u32, all: u64, bytes_held: usize, resources: &Resources) -> Result<()> {
+        let depth = self.layers.len();
+        let previous = depth.checked_sub(2).map_or(&[][..], |index| &self.layers[index]);
+        let keep = |state| depth as u32 + self.estimate(state) <= bound;
+        let mut next = Vec::new();
+        Step { all, previous, layer: self.frontier(), bytes_held }.take(|state| state, keep, &mut next, resources)?;
+        next.shrink_to_fit();
+        self.layers.push(next);
+        Ok(())
+    }
+
+    /// The length of some path to the other end, if a search that keeps only the most promising positions finds one
+    /// within `bound`.
+    fn some_length(&mut self, bound: u32, all: u64, resources: &Resources) -> Result<Option<u32>> {
+        let arrangements = PEGS.saturating_pow(self.patterns[0].group.start as u32);
+        let width = arrangements.saturating_mul(BEAM_PER_ARRANGEMENT).min(MAX_BEAM);
+        let mut length = None;
+        for depth in 1..=bound {
+            resources.control.report(Progress::new("finding a first solution", 0, 0).detail(format!("depth {depth}")));
+            self.deepen(bound, all, self.bytes(), resources)?;
+            let rank = |&key: &u64| (self.estimate(State::from_key(key, all)), key);
+            let mut ranked: Vec<_> = self.frontier().iter().map(rank).collect();
+            if ranked.iter().any(|&(estimate, _)| estimate == 0) {
+                length = Some(depth);
+                break;
+            }
+            if ranked.len() > width {
+                let best = ranked.select_nth_unstable(width).0;
+                let mut keys: Vec<_> = best.iter().map(|&(_, key)| key).collect();
+                keys.sort_unstable();
+                self.layers[depth as usize] = keys;
+            }
+        }
+        self.layers.truncate(1);
+        Ok(length)
+    }
+
+    /// The positions from one in the frontier back to this end.
+    fn trace_back(&self, mut state: State<PEGS>) -> Vec<State<PEGS>> {
+        let mut path = vec![state];
+        for layer in self.layers.iter().rev().skip(1) {
+            state.for_each_neighbour(|earlier| {
+                if layer.binary_search(&earlier.key()).is_ok() {
+                    state = earlier;
+                }
+            });
+            path.push(state);
+        }
+        path
+    }
+}
+
+/// `start` and `goal` give the peg of each disc, and differ.
 pub(super) fn shortest_path<const PEGS: usize>(start: &[u8], goal: &[u8], resources: &Resources) -> Result<Vec<Move>> {
-    let (discs, control) = (start.len(), resources.control);
-    let size = table::discs_that_fit(PEGS, discs.saturating_sub(DISCS_LEFT_OUT), resources.memory);
-    let mut patterns = Vec::new();
-    let mut table_bytes = 0;
-    for group in table::groups(discs, size) {
-        table_bytes += PEGS.pow(group.len() as u32);
-        resources.check_memory(table_bytes)?;
-        patterns.push(Pattern::<PEGS>::new(goal, group, resources)?);
+    let (all, control) = (State::<PEGS>::all(start.len()), resources.control);
+    let mut ends = [End::<PEGS>::new(start, goal, resources)?, End::new(goal, start, resources)?];
+    let estimate = ends[0].estimate(State::new(start));
+    let mut known = None;
+    for end in &mut ends {
+        // The narrow search can go round in circles, so it gives up on a path far longer than the estimate.
+        known = end.some_length(known.map_or(4 * estimate + 32, |length| length - 1), all, resources)?.or(known);
     }
-    let estimate = |state| patterns.iter().map(|pattern| pattern.distance(state)).sum::<u32>();
-    let (start, goal) = (State::new(start), State::new(goal));
-
-    let mut depths = HashMap::<u64, u32>::from_iter([(start.key(), 0)]);
-    // A move raises depth plus estimate by 0, 1 or 2, so three stacks make the whole queue.
-    let mut open = [vec![(start.key(), 0)], Vec::new(), Vec::new()];
-    let mut bound = estimate(start);
-    let mut expanded = 0usize;
-    loop {
-        let Some((key, depth)) = open[0].pop() else {
-            open.rotate_left(1);
-            bound += 1;
-            continue;
-        };
-        if depths[&key] < depth {
-            continue;
+    let mut length = 0;
+    let middle = loop {
+        let [forward, backward] = [ends[0].frontier(), ends[1].frontier()];
+        if let Some(key) = first_shared(forward, backward) {
+            break State::from_key(key, all);
         }
-        let state = State::from_key(key, discs);
-        if state == goal {
-            return Ok(trace_back(&depths, goal, depth));
-        }
-        if expanded.is_multiple_of(EXPANSIONS_PER_CHECK) {
-            let detail = format!("at least {bound} moves, {} positions held", show_count(depths.len() as u64));
-            control.report(Progress::new("searching", expanded as u64, 0).detail(detail));
-            let queue_bytes = open.iter().map(|stack| stack.capacity() * size_of::<(u64, u32)>()).sum::<usize>();
-            // While the map doubles, the old copy lives beside the new.
-            let about_to_grow = depths.len() + EXPANSIONS_PER_CHECK * PEGS * PEGS / 2 > depths.capacity();
-            let map_bytes = depths.allocation_size() * if about_to_grow { 3 } else { 1 };
-            (control.check().and_then(|()| resources.check_memory(table_bytes + queue_bytes + map_bytes)))
-                .inspect_err(|_| control.notice(&format!("so far: every solution has at least {bound} moves")))?;
-            control.add_nodes(EXPANSIONS_PER_CHECK as u64);
-        }
-        expanded += 1;
-        state.for_each_neighbour(|next| {
-            let known = depths.entry(next.key()).or_insert(u32::MAX);
-            if depth + 1 < *known {
-                *known = depth + 1;
-                open[(depth + 1 + estimate(next) - bound) as usize].push((next.key(), depth + 1));
-            }
-        });
-    }
-}
-
-fn trace_back<const PEGS: usize>(depths: &HashMap<u64, u32>, goal: State<PEGS>, length: u32) -> Vec<Move> {
-    let mut state = goal;
-    let step_back = |depth| {
-        let later = state;
-        later.for_each_neighbour(|earlier| {
-            if depths.get(&earlier.key()) == Some(&depth) {
-                state = earlier;
-            }
-        });
-        state.move_to(later)
+        assert!(known.is_none_or(|known| length < known), "the ends meet within the length of a known path");
+        length += 1;
+        let at_most = known.map_or(String::new(), |known| format!(" and at most {known}"));
+        let bounds = format!("a shortest solution has at least {}{at_most} moves", estimate.max(length));
+        let positions = show_count((forward.len() + backward.len()) as u64);
+        control.report(Progress::new("searching", 0, 0).detail(format!("{bounds}, {positions} positions")));
+        let (smaller, bytes_held) = (usize::from(backward.len() < forward.len()), ends[0].bytes() + ends[1].bytes());
+        let deepened = ends[smaller].deepen(known.unwrap_or(u32::MAX), all, bytes_held, resources);
+        deepened.inspect_err(|_| control.notice(&bounds))?;
     };
-    let mut moves: Vec<_> = (0..length).rev().map(step_back).collect();
-    moves.reverse();
-    moves
+    let mut path = ends[0].trace_back(middle);
+    path.reverse();
+    path.extend(&ends[1].trace_back(middle)[1..]);
+    Ok(path.windows(2).map(|pair| pair[0].move_to(pair[1])).collect())
 }

@@ -11,43 +11,48 @@ pub(super) const fn max_discs(pegs: usize) -> usize {
     64 / bits_per_disc(pegs)
 }
 
-/// The set of discs on each peg. Bit 0 is the smallest disc.
+/// The set of discs on each peg.
+///
+/// A key has a field of `BITS` bits for the peg of each disc, the smallest disc lowest, so that most moves stay
+/// close in a sorted list. A set has the lowest bit of each of its discs' fields.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct State<const PEGS: usize>(pub [u32; PEGS]);
+pub(super) struct State<const PEGS: usize>(pub [u64; PEGS]);
 
 impl<const PEGS: usize> State<PEGS> {
+    pub(super) const BITS: usize = bits_per_disc(PEGS);
+
+    /// The set of the smallest `discs` discs.
+    pub(super) fn all(discs: usize) -> u64 {
+        (0..discs).map(|disc| 1 << (disc * Self::BITS)).sum()
+    }
+
     pub(super) fn new(peg_of: &[u8]) -> Self {
         let mut sets = [0; PEGS];
         for (disc, &peg) in peg_of.iter().enumerate() {
-            sets[usize::from(peg)] |= 1 << disc;
+            sets[usize::from(peg)] |= 1 << (disc * Self::BITS);
         }
         Self(sets)
     }
 
-    /// Field `b` of a key, `max_discs` bits wide, is the set of discs whose peg number has bit `b`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn key(self) -> u64 {
-        let mut key = 0;
-        for (peg, &set) in self.0.iter().enumerate() {
-            for bit in (0..bits_per_disc(PEGS)).filter(|bit| peg >> bit & 1 == 1) {
-                key |= u64::from(set) << (bit * max_discs(PEGS));
-            }
-        }
-        key
+        (0..PEGS).map(|peg| self.0[peg] * peg as u64).sum()
     }
 
-    #[inline]
-    pub(super) fn from_key(key: u64, discs: usize) -> Self {
-        Self(std::array::from_fn(|peg| {
-            (0..bits_per_disc(PEGS)).fold(((1u64 << discs) - 1) as u32, |set, bit| {
-                let field = (key >> (bit * max_discs(PEGS))) as u32;
-                set & if peg >> bit & 1 == 1 { field } else { !field }
-            })
-        }))
+    /// `all` is the set of every disc.
+    #[inline(always)]
+    pub(super) fn from_key(key: u64, all: u64) -> Self {
+        let mut sets = [all; PEGS];
+        for (peg, set) in sets.iter_mut().enumerate() {
+            for bit in 0..Self::BITS {
+                *set &= if peg >> bit & 1 == 1 { key } else { !key } >> bit;
+            }
+        }
+        Self(sets)
     }
 
     /// Between any two pegs that are not both empty there is exactly one move: that of their smallest disc.
-    #[inline]
+    #[inline(always)]
     pub(super) fn for_each_neighbour(self, mut visit: impl FnMut(Self)) {
         for one in 0..PEGS {
             for other in one + 1..PEGS {
@@ -66,11 +71,11 @@ impl<const PEGS: usize> State<PEGS> {
     pub(super) fn move_to(self, next: Self) -> Move {
         let peg = |has: Self, lacks: Self| (0..PEGS).find(|&peg| has.0[peg] > lacks.0[peg]).expect("one disc moved");
         let (from, to) = (peg(self, next), peg(next, self));
-        Move { disc: self.0[from].trailing_zeros() + 1, from: from as u8, to: to as u8 }
+        Move { disc: self.0[from].trailing_zeros() / Self::BITS as u32 + 1, from: from as u8, to: to as u8 }
     }
 
     /// The same for all positions that differ only in the order of the pegs after the first.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sorted(mut self) -> Self {
         for end in 2..PEGS {
             for peg in (1..end).rev() {

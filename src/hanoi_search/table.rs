@@ -17,6 +17,8 @@ const FORMAT: Format = Format { kind: "hanoi-table", version: 1 };
 const MAX_ENTRIES: u64 = 1 << 29;
 /// A smaller table is built faster than a file is synced.
 const MIN_STORED_ENTRIES: usize = 1 << 20;
+/// A key is turned into an index in three pieces of this size, which hold whole discs and cover any table.
+const PIECE_BITS: usize = 12;
 const UNSEEN: u8 = 0;
 const NO_DISC: u8 = u8::MAX;
 
@@ -54,9 +56,9 @@ impl Goal {
     }
 }
 
-/// The most discs, up to `wanted`, whose table is within the limit and leaves half of the memory to the search.
-pub(super) fn discs_that_fit(pegs: usize, wanted: usize, memory: u64) -> usize {
-    wanted.min(MAX_ENTRIES.min(memory / 2).max(1).ilog(pegs as u64) as usize).max(1)
+/// The most discs, up to `wanted`, whose table is within the limit and within `bytes`.
+pub(super) fn discs_that_fit(pegs: usize, wanted: usize, bytes: u64) -> usize {
+    wanted.min(MAX_ENTRIES.min(bytes).max(1).ilog(pegs as u64) as usize).max(1)
 }
 
 /// Cuts discs into groups of up to `size`. The largest discs get a full group.
@@ -66,8 +68,8 @@ pub(super) fn groups(discs: usize, size: usize) -> impl Iterator<Item = Range<us
 
 pub(super) struct Table<const PEGS: usize> {
     stored: Stored,
-    /// For each set of discs, the sum of their place values in an index.
-    place_values: Vec<u32>,
+    /// For each piece of a key, the same digits in base `PEGS`.
+    rebased: Box<[u16; 1 << PIECE_BITS]>,
 }
 
 impl<const PEGS: usize> Table<PEGS> {
@@ -80,29 +82,26 @@ impl<const PEGS: usize> Table<PEGS> {
             let about = serde_json::json!({ "pegs": PEGS, "discs": discs, "goal": goal.name() });
             resources.cache.load_or_build(&name, FORMAT, &about, control, || build::<PEGS>(goal, control))?
         };
-        let place_value = |set: u32| (0..discs as u32).map(|disc| (set >> disc & 1) * (PEGS as u32).pow(disc)).sum();
-        Ok(Self { stored, place_values: (0..1 << discs).map(place_value).collect() })
+        let bits = State::<PEGS>::BITS;
+        let digit = |piece: usize, disc: usize| (piece >> (disc * bits)) % (1 << bits) * PEGS.pow(disc as u32);
+        let rebase = |piece| (0..PIECE_BITS / bits).map(|disc| digit(piece, disc)).sum::<usize>() as u16;
+        Ok(Self { stored, rebased: Box::new(std::array::from_fn(rebase)) })
     }
 
     pub(super) fn bytes(&self) -> usize {
         self.stored.bytes().len()
     }
 
-    /// For each peg, what a group's discs on it add to an index for each unit of the peg's number.
-    #[inline]
-    pub(super) fn weights(&self, state: State<PEGS>, group: &Range<usize>) -> [u32; PEGS] {
-        state.0.map(|set| self.place_values[(set >> group.start) as usize & ((1 << group.len()) - 1)])
-    }
-
-    /// The weight of the table's discs beyond the first `discs`.
-    pub(super) fn weight_beyond(&self, discs: usize) -> u32 {
-        self.place_values[self.place_values.len() - (1 << discs)]
-    }
-
-    #[inline]
-    pub(super) fn distance(&self, index: u32) -> u32 {
+    /// The distance of a group of the discs in `key`. `padding` is the key of the table's other, larger discs.
+    #[inline(always)]
+    pub(super) fn distance(&self, key: u64, group: &Range<usize>, padding: u64) -> u32 {
+        let bits = State::<PEGS>::BITS;
+        let key = (key >> (group.start * bits) & ((1 << ((group.end - group.start) * bits)) - 1) | padding) as usize;
+        let piece = |number: usize| usize::from(self.rebased[(key >> (number * PIECE_BITS)) % (1 << PIECE_BITS)]);
+        let base = const { PEGS.pow((PIECE_BITS / State::<PEGS>::BITS) as u32) };
+        let index = if PEGS.is_power_of_two() { key } else { (piece(2) * base + piece(1)) * base + piece(0) };
         // An entry left unseen is farther than a byte can say, and wraps to 255.
-        self.stored.bytes()[index as usize].wrapping_sub(1).into()
+        self.stored.bytes()[index].wrapping_sub(1).into()
     }
 }
 
@@ -148,6 +147,30 @@ fn reach(entry: &mut u8, value: u8) {
     *entry |= value * u8::from(*entry == UNSEEN);
 }
 
+/// Lists the offsets of the entries that equal `wanted`, and gives their count.
+fn find_all(entries: &[u8], wanted: u8, found: &mut [u16]) -> usize {
+    /// Multiplying by this gathers the lowest bits of eight bytes into the highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    if !entries.iter().fold(false, |any, &entry| any | (entry == wanted)) {
+        return 0;
+    }
+    let (chunks, rest) = entries.as_chunks::<64>();
+    let mut last = [UNSEEN; 64];
+    last[..rest.len()].copy_from_slice(rest);
+    let mut count = 0;
+    for (number, chunk) in chunks.iter().chain([&last]).enumerate() {
+        let equal: [u8; 64] = std::array::from_fn(|offset| u8::from(chunk[offset] == wanted));
+        let words = equal.as_chunks::<8>().0.iter().rev();
+        let mut bits = words.fold(0, |bits, &word| bits << 8 | u64::from_le_bytes(word).wrapping_mul(GATHER) >> 56);
+        while bits != 0 {
+            found[count] = (number * 64) as u16 + bits.trailing_zeros() as u16;
+            count += 1;
+            bits &= bits - 1;
+        }
+    }
+    count
+}
+
 struct Builder<const PEGS: usize> {
     discs: usize,
     /// A block holds every arrangement of this many of the smallest discs.
@@ -168,16 +191,12 @@ impl<const PEGS: usize> Builder<PEGS> {
     /// Marks the neighbours of the entries that equal `entry`. Gives their count, and neighbours outside the slab.
     fn expand(&self, slab: &mut [u8], slab_start: usize, entry: u8) -> (u64, Vec<u32>) {
         let block_entries = self.block_tops.len();
-        let (mut count, mut outside, mut found) = (0, Vec::new(), vec![0u16; block_entries + 1]);
+        let (mut count, mut outside, mut found) = (0, Vec::new(), vec![0u16; block_entries]);
         for start in (0..slab.len()).step_by(block_entries) {
             let block = &slab[start..start + block_entries];
-            if !block.iter().fold(false, |any, &other| any | (other == entry)) {
+            let matches = find_all(block, entry, &mut found);
+            if matches == 0 {
                 continue;
-            }
-            let mut matches = 0;
-            for (offset, &other) in block.iter().enumerate() {
-                found[matches] = offset as u16;
-                matches += usize::from(other == entry);
             }
             count += matches as u64;
             let below = tops::<PEGS>((slab_start + start) / block_entries, self.block_discs..self.discs);

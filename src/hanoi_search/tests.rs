@@ -55,9 +55,9 @@ fn a_stored_table_holds_true_distances() {
         let goal = [2, 0, 3, 3, 1, 0, 2, 1, 1, 0];
         let table = Table::<4>::load_or_build(&Goal::Position(goal.to_vec()), resources).unwrap();
         assert!(resources.cache.holds("hanoi-v1-4-pegs-10-discs-ABBCABDDAC.table"));
-        let distance = |state| table.distance(table.weights(state, &(0..10)).iter().zip(0..).map(|(w, p)| w * p).sum());
-        for number in 0..1u64 << 20 {
-            let state = state::State::from_key(number & 1023 | number >> 10 << 32, 10);
+        let distance = |state: state::State<4>| table.distance(state.key(), &(0..10), 0);
+        for key in 0..1 << 20 {
+            let state = state::State::from_key(key, 0x55555);
             let mut nearest = u32::MAX;
             state.for_each_neighbour(|next| nearest = nearest.min(distance(next)));
             assert_eq!(distance(state), if state == state::State::new(&goal) { 0 } else { nearest + 1 });
