@@ -38,8 +38,13 @@ pub(crate) fn level() -> Level {
 }
 
 /// What the processor itself offers. Code that enables instructions checks against this.
-#[cfg(target_arch = "x86_64")]
 pub(crate) fn detect() -> Level {
+    static DETECTED: OnceLock<Level> = OnceLock::new();
+    *DETECTED.get_or_init(ask_processor)
+}
+
+#[cfg(target_arch = "x86_64")]
+fn ask_processor() -> Level {
     macro_rules! has {
         ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
     }
@@ -55,6 +60,38 @@ pub(crate) fn detect() -> Level {
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-pub(crate) fn detect() -> Level {
+fn ask_processor() -> Level {
     Level::Portable
+}
+
+/// Starts to bring the byte at `address` into the cache. Any address is harmless.
+#[inline(always)]
+pub(crate) fn prefetch(address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: the instruction is only a hint, and it never faults.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}
+
+/// Runs `work`, compiled for AVX2 and BMI2 if `level` allows. Whatever it calls must be `#[inline(always)]` to gain.
+#[inline(always)]
+pub(crate) fn accelerated<T>(level: Level, work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if level >= Level::Avx2 && detect() >= Level::Avx2 {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
+        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: the processor has these instructions, as just checked.
+        return unsafe { with_avx2(work) };
+    }
+    let _ = level;
+    work()
 }

@@ -57,6 +57,11 @@ impl Error {
         move |source| Self::Io { action, path: path.into(), source }
     }
 
+    /// The message without its place.
+    pub(crate) fn cause(self) -> String {
+        if let Self::Input { cause, .. } = self { cause } else { self.to_string() }
+    }
+
     /// Moves an input error to the place that the caller knows better.
     pub(crate) fn at(self, place: impl fmt::Display) -> Self {
         match self {

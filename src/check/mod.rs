@@ -2,6 +2,7 @@
 
 pub(crate) mod diameter;
 pub(crate) mod hanoi;
+pub(crate) mod replay;
 pub(crate) mod steiner;
 
 /// What a sound certificate shows, a line for each fact; or the first fault found in it.

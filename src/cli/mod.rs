@@ -1,14 +1,23 @@
 //! The command line: arguments, progress, printing and exit codes.
 
+mod bench;
 mod bfs;
 mod check;
 mod diameter;
 mod hanoi;
+mod instances;
+mod job;
 mod options;
 mod output;
+mod pdb;
 mod progress;
+mod random;
+mod render;
 mod run;
+mod search;
+mod solve;
 mod steiner;
+mod verify;
 
 use crate::Error;
 use clap::Parser;
@@ -27,11 +36,18 @@ enum Exit {
 #[derive(Parser)]
 #[command(name = "optile", version, after_help = EXIT_CODES)]
 enum Command {
+    Solve(solve::Args),
+    Verify(verify::Args),
+    Render(render::Args),
+    Random(random::Args),
+    Pdb(pdb::Args),
     Bfs(bfs::Args),
     Diameter(diameter::Args),
     Steiner(steiner::Args),
     Hanoi(hanoi::Args),
     Check(check::Args),
+    Job(job::Args),
+    Bench(bench::Args),
 }
 
 const EXIT_CODES: &str =
@@ -40,6 +56,13 @@ const EXIT_CODES: &str =
 /// Runs the `optile` command.
 pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Solve(args) => solve::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Render(args) => render::run(args),
+        Command::Random(args) => random::run(args),
+        Command::Pdb(args) => pdb::run(args),
+        Command::Job(args) => job::run(args),
+        Command::Bench(args) => bench::run(args),
         Command::Bfs(args) => bfs::run(args),
         Command::Diameter(args) => diameter::run(args),
         Command::Steiner(args) => steiner::run(args),

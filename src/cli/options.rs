@@ -1,9 +1,14 @@
 //! Flags that several commands share.
 
 use crate::{
-    Board, Control, Error, Result, Size,
-    formats::units::{parse_bytes, parse_duration},
+    Board, Control, Result, Size,
+    formats::{
+        board::Goal,
+        moves::Notation,
+        units::{parse_bytes, parse_duration},
+    },
     job::{Job, Shard},
+    solve::Heuristic,
     store::Format,
     tiles::Metric,
 };
@@ -58,6 +63,9 @@ pub(super) struct MergeArgs {
     /// Write what the job's own --out would
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
+    /// For a solve job: whose direction the letters name
+    #[arg(long, default_value = "tile")]
+    pub notation: Notation,
     #[command(flatten)]
     pub run: RunArgs,
 }
@@ -70,26 +78,32 @@ pub(super) struct GoalArg {
 }
 
 impl GoalArg {
+    /// The goal that the flag names, if it was given.
+    pub(super) fn given(&self, size: Option<Size>) -> Result<Option<Goal>> {
+        self.goal.as_deref().map(|argument| Goal::from_argument(argument, size)).transpose()
+    }
+
     /// The goal for boards of this size.
     pub(super) fn board(&self, size: Size) -> Result<Board> {
-        match self.goal.as_deref() {
-            None | Some("last") => Ok(Board::blank_last(size)),
-            Some("first") => Ok(Board::blank_first(size)),
-            Some("snail") => Ok(Board::snail(size)),
-            Some(text) => {
-                let tiles = text.split([' ', '/', ',']).filter_map(|tile| tile.parse().ok()).collect();
-                Board::new(size, tiles).map_err(|fault: Error| fault.at("--goal"))
+        self.given(Some(size))?.unwrap_or_default().board(size)
+    }
+}
+
+/// Lets a flag take the named values of an enum that the library keeps free of clap.
+macro_rules! flag_values {
+    ($kind:ident: $($value:ident),*) => {
+        impl clap::ValueEnum for $kind {
+            fn value_variants<'a>() -> &'a [Self] {
+                &[$(Self::$value),*]
+            }
+
+            fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+                Some(self.name().into())
             }
         }
-    }
+    };
 }
 
-impl clap::ValueEnum for Metric {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::SingleTile, Self::MultiTile]
-    }
-
-    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-        Some(self.name().into())
-    }
-}
+flag_values!(Metric: SingleTile, MultiTile);
+flag_values!(Notation: Tile, Blank);
+flag_values!(Heuristic: Auto, Manhattan, LinearConflict, WalkingDistance, KorfFelner, ZeroAware);

@@ -1,9 +1,9 @@
 //! What surrounds a command that takes time: threads, limits, signals and the progress display.
 
 use super::{Exit, options::RunArgs, output::warn, progress::Display};
-use crate::{Control, Error, Result, StopReason, job::system};
+use crate::{Control, Error, Result, StopReason, formats::text::AWAITING_INPUT, job::system};
 use std::{
-    sync::mpsc,
+    sync::{atomic::Ordering::Relaxed, mpsc},
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
@@ -49,7 +49,8 @@ fn watch(control: &Control, quiet: bool, stopped: &mpsc::Receiver<()>) {
             display.update(control);
         }
         let signalled = control.stopped() == Some(StopReason::Signal);
-        if signalled && signalled_at.get_or_insert_with(Instant::now).elapsed() > SIGNAL_GRACE {
+        let grace = if AWAITING_INPUT.load(Relaxed) { TICK } else { SIGNAL_GRACE };
+        if signalled && signalled_at.get_or_insert_with(Instant::now).elapsed() > grace {
             drop(display);
             warn("stopped by a signal");
             std::process::exit(Exit::Stopped as i32);

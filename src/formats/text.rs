@@ -1,10 +1,12 @@
 //! Text as editors and spreadsheets save it: UTF-8 or UTF-16, any byte-order mark, any line ending.
 
 use crate::{Error, Result};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use std::{
     fs::File,
     io::{self, BufRead, BufReader, Read},
     path::Path,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
 /// The longest line, in bytes. It holds the largest board.
@@ -13,7 +15,10 @@ const MAX_LINE_BYTES: usize = 192 << 20;
 /// The lines of a stream, decoded one at a time and without their endings.
 pub(crate) struct Lines {
     name: String,
-    reader: Box<dyn BufRead + Send>,
+    reader: BufReader<Box<dyn Read + Send>>,
+    is_standard_input: bool,
+    /// The bytes read so far, and those in the file if it is one.
+    bytes: (u64, u64),
     number: usize,
     after_carriage_return: bool,
 }
@@ -22,9 +27,11 @@ impl Lines {
     /// The lines of a file, or of standard input for `-`.
     pub(crate) fn open(path: &Path) -> Result<Self> {
         if path == Path::new("-") {
-            return Self::new("standard input", io::stdin());
+            return Ok(Self { is_standard_input: true, ..Self::new("standard input", StandardInput)? });
         }
-        Self::new(&path.display().to_string(), File::open(path).map_err(Error::io("read", path))?)
+        let file = File::open(path).map_err(Error::io("read", path))?;
+        let length = file.metadata().map_or(0, |about| about.len());
+        Ok(Self { bytes: (0, length), ..Self::new(&path.display().to_string(), file)? })
     }
 
     pub(crate) fn new(name: &str, mut source: impl Read + Send + 'static) -> Result<Self> {
@@ -38,12 +45,34 @@ impl Lines {
             [0, 1..=255, ..] => (0, Some(u16::from_be_bytes)),
             _ => (0, None),
         };
-        let bytes = BufReader::new(io::Cursor::new(head.split_off(mark)).chain(source));
-        let reader: Box<dyn BufRead + Send> = match utf16 {
-            Some(decode) => Box::new(BufReader::new(Utf16 { bytes, decode })),
+        let bytes = io::Cursor::new(head.split_off(mark)).chain(source);
+        let reader: Box<dyn Read + Send> = match utf16 {
+            Some(decode) => Box::new(Utf16 { bytes: BufReader::new(bytes), decode }),
             None => Box::new(bytes),
         };
-        Ok(Self { name: name.into(), reader, number: 0, after_carriage_return: false })
+        let reader = BufReader::with_capacity(64 << 10, reader);
+        Ok(Self {
+            name: name.into(),
+            reader,
+            is_standard_input: false,
+            bytes: (0, 0),
+            number: 0,
+            after_carriage_return: false,
+        })
+    }
+
+    /// Whether the next line has to wait for a person or another program.
+    pub(crate) fn would_wait(&self) -> bool {
+        let patience = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+        self.is_standard_input
+            && self.reader.buffer().len() <= usize::from(self.after_carriage_return)
+            && poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&patience)) != Ok(1)
+    }
+
+    /// Roughly how much of a file has been read.
+    pub(crate) fn fraction_read(&self) -> Option<f64> {
+        let (read, length) = self.bytes;
+        (read > 0 && length > 0).then(|| (read as f64 / length as f64).min(1.0))
     }
 
     /// The file's name, for messages.
@@ -67,6 +96,7 @@ impl Lines {
             let ending = end.map(|end| buffer[end]);
             let (taken, finished) = (end.unwrap_or(buffer.len()), end.is_some() || buffer.is_empty());
             line.extend_from_slice(&buffer[..taken]);
+            self.bytes.0 += taken as u64 + 1;
             self.reader.consume(taken + usize::from(end.is_some()));
             let place = || format!("{}, line {}", self.name, self.number);
             if ending == Some(0) {
@@ -96,6 +126,21 @@ impl Iterator for Lines {
     }
 }
 
+/// A command-line argument: `-` for standard input, the name of a file, or else the text itself.
+pub(crate) fn read_argument(argument: &str, max_bytes: usize) -> Result<String> {
+    if names_file(argument) { read(Path::new(argument), max_bytes) } else { Ok(argument.into()) }
+}
+
+/// Whether an argument is `-`, a file, or most likely the mistyped name of one.
+pub(crate) fn names_file(argument: &str) -> bool {
+    let path = Path::new(argument);
+    let has_extension =
+        path.extension().and_then(|end| end.to_str()).is_some_and(|end| end.starts_with(char::is_alphabetic));
+    let is_word = |part: &str| part.len() > 1 && part.chars().all(char::is_alphabetic);
+    let in_folder = argument.contains('/') && argument.split('/').any(is_word);
+    argument == "-" || path.exists() || (has_extension || in_folder) && !argument.contains([' ', ',', '\n', '['])
+}
+
 /// The whole of a file, or of standard input for `-`, with `\n` after each line.
 pub(crate) fn read(path: &Path, max_bytes: usize) -> Result<String> {
     let mut lines = Lines::open(path)?;
@@ -108,6 +153,21 @@ pub(crate) fn read(path: &Path, max_bytes: usize) -> Result<String> {
         }
     }
     Ok(text)
+}
+
+/// Set while a read of standard input blocks, when no search is there to notice a signal.
+pub(crate) static AWAITING_INPUT: AtomicBool = AtomicBool::new(false);
+
+struct StandardInput;
+
+impl Read for StandardInput {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        AWAITING_INPUT.store(true, Relaxed);
+        // Unbuffered, so that `poll` sees all that is left.
+        let read = rustix::io::read(io::stdin(), out);
+        AWAITING_INPUT.store(false, Relaxed);
+        Ok(read?)
+    }
 }
 
 type UnitDecoder = fn([u8; 2]) -> u16;

@@ -93,6 +93,14 @@ impl Control {
         self.shared.nodes.load(Relaxed)
     }
 
+    pub(crate) fn seconds_left(&self) -> f64 {
+        self.deadline.map_or(f64::INFINITY, |deadline| deadline.saturating_duration_since(Instant::now()).as_secs_f64())
+    }
+
+    pub(crate) fn nodes_left(&self) -> u64 {
+        self.node_limit.map_or(u64::MAX, |limit| limit.saturating_sub(self.nodes()))
+    }
+
     pub(crate) fn notice(&self, text: &str) {
         if let Some(listener) = &self.listener {
             listener(text);

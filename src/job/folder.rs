@@ -19,6 +19,8 @@ use std::{
 
 /// The version of the folder's layout and of the journal's lines.
 const FOLDER_VERSION: u32 = 1;
+/// Commits start this often and slow down, so that a short run keeps its work too.
+const FIRST_COMMIT_INTERVAL: Duration = Duration::from_millis(50);
 const COMMIT_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Serialize, Deserialize)]
@@ -128,9 +130,10 @@ impl Job {
         let commit_regularly = {
             let (journal, control, dir) = (journal.clone(), control.clone(), dir.to_owned());
             move || {
-                let mut running = true;
+                let (mut running, mut interval) = (true, FIRST_COMMIT_INTERVAL);
                 while running {
-                    running = stopped.recv_timeout(COMMIT_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout);
+                    running = stopped.recv_timeout(interval) == Err(mpsc::RecvTimeoutError::Timeout);
+                    interval = (interval * 3 / 2).min(COMMIT_INTERVAL);
                     // The journal keeps a failure, and the next `append` or `commit` returns it.
                     let _ = journal.commit();
                     ShardStatus { running, progress: control.progress() }.write(&dir, shard);

@@ -145,6 +145,13 @@ impl Records {
         }
     }
 
+    /// As [`Records::read`], but forgets them, so that the next call gives only what is new.
+    pub(crate) fn take<T: DeserializeOwned>(&mut self, group: u64) -> Result<Vec<T>> {
+        let records = self.read(group);
+        self.runs.remove(&group);
+        records
+    }
+
     /// Every record of a group, from all shards. Those of one shard come in the order written.
     pub(crate) fn read<T: DeserializeOwned>(&self, group: u64) -> Result<Vec<T>> {
         let mut records = Vec::new();

@@ -1,6 +1,8 @@
 //! Pictures: SVG and HTML.
 
+pub(crate) mod board;
 pub(crate) mod hanoi;
+pub(crate) mod player;
 pub(crate) mod plot;
 pub(crate) mod steiner;
 

@@ -54,6 +54,26 @@ impl Cache {
         self.dir.join(name).is_file()
     }
 
+    /// The name and length of each table, by name. Other files in the folder are not the cache's business.
+    pub(crate) fn tables(&self) -> Result<Vec<(String, u64)>> {
+        let entries = match fs::read_dir(&self.dir) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries.map_err(Error::io("list", &self.dir))?,
+        };
+        let files = entries
+            .flatten()
+            .filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.metadata().ok()?.len())));
+        let mut tables: Vec<_> = files.filter(|(name, _)| name.ends_with(".table")).collect();
+        tables.sort();
+        Ok(tables)
+    }
+
+    /// Processes that have the table open go on with it.
+    pub(crate) fn remove(&self, name: &str) -> Result<()> {
+        let path = self.dir.join(name);
+        fs::remove_file(&path).map_err(Error::io("remove", path))
+    }
+
     /// The named table, checked in full. One that is missing or damaged is built, by one process only.
     ///
     /// `about` identifies the content: a file that says anything else of itself counts as damaged.

@@ -77,6 +77,25 @@ impl Sealed {
 
     /// Opens a file and checks its header and length, but not its payload.
     pub(crate) fn peek(path: &Path, format: Format) -> Result<Self> {
+        let sealed = Self::map(path)?;
+        let header = &sealed.header;
+        if header.kind != format.kind {
+            return Err(Error::damaged(path, format!("expected a {} file, found a {} file", format.kind, header.kind)));
+        }
+        if header.version != format.version {
+            let (found, known) = (header.version, format.version);
+            let cause = format!("it has format version {found}, and this optile reads version {known}; upgrade optile");
+            return Err(Error::input(path.display(), cause));
+        }
+        Ok(sealed)
+    }
+
+    /// Checks every byte of a file of any kind.
+    pub(crate) fn check(path: &Path) -> Result<()> {
+        Self::map(path)?.verify()
+    }
+
+    fn map(path: &Path) -> Result<Self> {
         let map = File::open(path).and_then(|file| memory::map(&file)).map_err(Error::io("read", path))?;
         let damaged = |cause: String| Error::damaged(path, cause);
         let Some((prefix, rest)) = map.split_at_checked(PREFIX_BYTES).filter(|(prefix, _)| prefix.starts_with(MAGIC))
@@ -89,14 +108,6 @@ impl Sealed {
             .filter(|(header, _)| checksum(header) == field(16) && (PREFIX_BYTES + header.len()).is_multiple_of(64))
             .ok_or_else(|| damaged("its header fails its checksum".into()))?;
         let header: Header = serde_json::from_slice(header).map_err(|cause| damaged(format!("its header: {cause}")))?;
-        if header.kind != format.kind {
-            return Err(damaged(format!("expected a {} file, found a {} file", format.kind, header.kind)));
-        }
-        if header.version != format.version {
-            let (found, known) = (header.version, format.version);
-            let cause = format!("it has format version {found}, and this optile reads version {known}; upgrade optile");
-            return Err(Error::input(path.display(), cause));
-        }
         if payload.len() != header.payload_bytes {
             return Err(damaged(format!("expected {} bytes of data, found {}", header.payload_bytes, payload.len())));
         }

@@ -3,6 +3,7 @@
 mod board;
 mod frame;
 mod moves;
+mod packed;
 mod size;
 mod symmetry;
 
@@ -10,5 +11,6 @@ pub use board::Board;
 pub(crate) use frame::Frame;
 pub(crate) use moves::Metric;
 pub use moves::Move;
+pub(crate) use packed::Packed;
 pub use size::Size;
 pub(crate) use symmetry::Symmetry;

@@ -1,0 +1,215 @@
+//! `optile bench`.
+
+mod compare;
+
+use super::{
+    Exit,
+    instances::{Instances, Problem},
+    options::MergeArgs,
+    output::{Output, warn},
+    random,
+    search::{SearchArgs, Solvers},
+};
+use crate::{
+    Board, Result, Size, cpu,
+    formats::results::{self, IterationRow, Row},
+    job::{JobFolder, Progress, Records, system},
+    solve::{Heuristic, Terms, journal::group},
+    store::Format,
+};
+use hashbrown::HashMap;
+use serde_json::json;
+use std::{
+    path::{Path, PathBuf},
+    time::Instant,
+};
+
+const FORMAT: Format = Format { kind: "bench", version: 1 };
+const DEFAULT_BOARDS: usize = 100;
+const DEFAULT_SEED: u64 = 1;
+
+/// Solve boards one at a time and record nodes, time and memory for each
+#[derive(clap::Args)]
+#[command(
+    args_conflicts_with_subcommands = true,
+    after_help = "\
+Without boards, it runs `optile random --count 100 --seed 1`. The default heuristic is zero-aware.
+
+Examples:
+  optile bench list.txt --threads 1 --out ours.jsonl
+  optile bench list.txt --heuristic manhattan --no-duplicate-pruning --out textbook.csv
+  optile bench compare textbook.csv ours.jsonl"
+)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+    /// Write CSV, not JSON Lines. An --out that ends in .csv does too
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Compare two result files, and exit 1 if their answers conflict
+    Compare {
+        /// The baseline's results
+        first: PathBuf,
+        /// The results to compare with them
+        second: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+pub(super) fn run(args: Args) -> Result<Exit> {
+    let Args { action, csv, mut search } = args;
+    if let Some(Action::Compare { first, second, json }) = action {
+        return compare::run(&first, &second, json);
+    }
+    search.heuristic.get_or_insert(Heuristic::ZeroAware);
+    if search.inputs.is_empty() {
+        let goal = search.goal.board(search.size.map_or(Size::new(4, 4), Ok)?)?;
+        search.inputs =
+            random::boards(&goal, DEFAULT_SEED).take(DEFAULT_BOARDS).map(|board| board.to_string()).collect();
+    }
+    let (run, mut solvers) = search.start()?;
+    let (mut instances, job) = search.open(FORMAT, json!({}), &run.control)?;
+    let mut saved =
+        SavedRows::new(job.as_ref().map(|job| job.folder().records(&run.control)).transpose()?.unwrap_or_default());
+    let mut sheet = Sheet::new(search.out.as_deref(), csv, search.json)?;
+    while let Some(instance) = instances.next().transpose()? {
+        if !search.job.shard().owns(instance.number) {
+            continue;
+        }
+        run.control.check()?;
+        let progress = Progress::new("measuring", instance.number, instances.total().unwrap_or(0));
+        run.control.report(progress.detail(format!("board {}", instance.id)));
+        match (&instance.problem, saved.take(instance.number)?) {
+            (Err(fault), _) => sheet.invalid(fault),
+            (Ok(_), Some(row)) => sheet.add(&row)?,
+            (Ok(problem), None) => {
+                let row = measure(instance.id, problem, &mut solvers, search.terms())?;
+                // A time is only comparable if it was taken in one piece, so a board cut short starts again.
+                if let Some(job) = job.as_ref().filter(|_| row.status != "stopped" || run.control.stopped().is_none()) {
+                    job.append(group(instance.number), &(instance.number, &row))?;
+                }
+                sheet.add(&row)?;
+            }
+        }
+    }
+    job.map_or(Ok(()), |job| job.commit())?;
+    Ok(sheet.exit)
+}
+
+pub(super) fn merge(folder: &JobFolder, args: &MergeArgs) -> Result<Exit> {
+    let run = args.run.start()?;
+    let mut saved = SavedRows::new(folder.records(&run.control)?);
+    let (mut sheet, mut missing) = (Sheet::new(args.out.as_deref(), false, args.json)?, 0);
+    for instance in Instances::of_job(folder, folder.spec(FORMAT)?)? {
+        let instance = instance?;
+        match (instance.problem, saved.take(instance.number)?) {
+            (Err(fault), _) => sheet.invalid(&fault),
+            (Ok(_), Some(row)) => sheet.add(&row)?,
+            (Ok(_), None) => missing += 1,
+        }
+    }
+    if missing > 0 {
+        warn(&format!("the job is not finished: {missing} boards are missing"));
+        return Ok(Exit::Stopped);
+    }
+    Ok(sheet.exit)
+}
+
+fn measure(id: String, problem: &Problem, solvers: &mut Solvers, terms: Terms) -> Result<Row> {
+    let duplicate_pruning = solvers.settings.duplicate_pruning;
+    let (solver, board): (_, &Board) = (solvers.of(problem)?, &problem.board);
+    solver.prepare()?;
+    let (cpu_before, began) = (system::cpu_seconds(), Instant::now());
+    let answer = solver.solve_each(std::slice::from_ref(board), terms)?.remove(0);
+    let (wall_seconds, cpu_seconds) = (began.elapsed().as_secs_f64(), system::cpu_seconds() - cpu_before);
+    let (heuristic, tables) = solver.tables();
+    let iteration = |&crate::ida::Iteration(bound, counts)| IterationRow {
+        bound,
+        expanded: counts.expanded,
+        generated: counts.generated,
+    };
+    Ok(Row {
+        format_version: results::VERSION,
+        id,
+        board: board.to_string(),
+        goal: problem.goal.shown(board.size()),
+        status: answer.status.name().into(),
+        length: answer.moves.map(|moves| moves.len() as u64),
+        lower_bound: answer.lower_bound,
+        expanded: answer.expanded,
+        generated: answer.generated,
+        iterations: answer.iterations.iter().map(iteration).collect(),
+        cpu_seconds,
+        wall_seconds,
+        peak_memory_bytes: system::peak_memory(),
+        heuristic,
+        tables,
+        duplicate_pruning,
+        threads: rayon::current_num_threads(),
+        version: env!("CARGO_PKG_VERSION").into(),
+        processor: system::processor_name(),
+        instructions: cpu::level().min(cpu::Level::Avx2).name().into(),
+        installed_memory_bytes: system::installed_memory(),
+    })
+}
+
+/// The rows of earlier runs, read a group at a time.
+struct SavedRows {
+    records: Records,
+    rows: HashMap<u64, Row>,
+}
+
+impl SavedRows {
+    fn new(records: Records) -> Self {
+        Self { records, rows: HashMap::new() }
+    }
+
+    fn take(&mut self, board: u64) -> Result<Option<Row>> {
+        let group = self.records.take::<(u64, Row)>(group(board))?;
+        if !group.is_empty() {
+            self.rows = group.into_iter().collect();
+        }
+        Ok(self.rows.remove(&board))
+    }
+}
+
+/// The result file. Each row is written as soon as it is known.
+struct Sheet {
+    out: Output,
+    is_csv: bool,
+    exit: Exit,
+}
+
+impl Sheet {
+    fn new(path: Option<&Path>, csv: bool, json: bool) -> Result<Self> {
+        let is_csv = csv || !json && path.and_then(Path::extension).is_some_and(|end| end.eq_ignore_ascii_case("csv"));
+        let mut out = Output::to(path)?;
+        if is_csv {
+            out.bytes(&results::csv_header())?;
+        }
+        Ok(Self { out, is_csv, exit: Exit::Answered })
+    }
+
+    fn invalid(&mut self, fault: &str) {
+        warn(fault);
+        self.exit = self.exit.max(Exit::BadInput);
+    }
+
+    fn add(&mut self, row: &Row) -> Result<()> {
+        self.exit = self.exit.max(match row.status.as_str() {
+            "stopped" => Exit::Stopped,
+            "unsolvable" => Exit::No,
+            _ => Exit::Answered,
+        });
+        if self.is_csv { self.out.bytes(&row.csv()) } else { self.out.json(row) }?;
+        self.out.flush()
+    }
+}

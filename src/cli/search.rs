@@ -1,0 +1,128 @@
+//! What `solve` and `bench` share: their flags, and a solver for each goal.
+
+use super::{
+    instances::{Instances, Problem},
+    options::{GoalArg, JobArgs, RunArgs},
+    run::Run,
+};
+use crate::{
+    Control, Error, Result, Size, Solver,
+    formats::{
+        board::Goal,
+        units::{parse_count, parse_duration},
+    },
+    job::Job,
+    solve::{Heuristic, Settings, Terms},
+    store::Format,
+    tiles::Metric,
+};
+use serde_json::Value;
+use std::time::Duration;
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct SearchArgs {
+    /// Boards, files of boards, or - for standard input
+    #[arg(value_name = "BOARD|FILE")]
+    pub inputs: Vec<String>,
+    #[command(flatten)]
+    pub goal: GoalArg,
+    /// Width by height. Needed for a flat list that is not square
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<Size>,
+    /// What counts as a move. Searches support stm, one tile a move
+    #[arg(long, default_value = "stm")]
+    metric: Metric,
+    /// The lower bound that guides the search. The answers are the same with any
+    #[arg(long, value_name = "NAME")]
+    pub heuristic: Option<Heuristic>,
+    /// Search duplicate move sequences too, as textbook IDA* does
+    #[arg(long)]
+    pub no_duplicate_pruning: bool,
+    /// Print JSON, one object a line
+    #[arg(long)]
+    pub json: bool,
+    /// Write the results to a file
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<std::path::PathBuf>,
+    #[command(flatten)]
+    pub run: RunArgs,
+    /// Stop after about this many generated nodes, such as 5G, and exit 3
+    #[arg(long, value_name = "N", value_parser = parse_count, help_heading = "Resources")]
+    node_limit: Option<u64>,
+    /// Give up on a board after this long, and go on to the next
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, help_heading = "Resources")]
+    instance_time_limit: Option<Duration>,
+    /// Give up on a board after about this many nodes, and go on to the next
+    #[arg(long, value_name = "N", value_parser = parse_count, help_heading = "Resources")]
+    instance_node_limit: Option<u64>,
+    #[command(flatten)]
+    pub job: JobArgs,
+}
+
+impl SearchArgs {
+    pub(super) fn start(&self) -> Result<(Run, Solvers)> {
+        if self.metric != Metric::SingleTile {
+            return Err(Error::input("--metric", "searches count single-tile moves (stm) only"));
+        }
+        let mut run = self.run.start()?;
+        if let Some(nodes) = self.node_limit {
+            run.control = run.control.clone().node_limit(nodes);
+        }
+        let (heuristic, duplicate_pruning) = (self.heuristic.unwrap_or_default(), !self.no_duplicate_pruning);
+        let settings = Settings { heuristic, duplicate_pruning, memory: run.memory, ..Settings::default() };
+        let solvers = Solvers::new(settings, &run.control);
+        Ok((run, solvers))
+    }
+
+    pub(super) fn terms(&self) -> Terms {
+        Terms { time_each: self.instance_time_limit, nodes_each: self.instance_node_limit, ..Terms::default() }
+    }
+
+    /// The boards, and the job if there is a work folder. `spec` is what else the results depend on.
+    pub(super) fn open(&self, format: Format, mut spec: Value, control: &Control) -> Result<(Instances, Option<Job>)> {
+        let instances = Instances::new(self.inputs.clone(), self.size, self.goal.given(self.size)?);
+        let Some(dir) = &self.job.work_dir else { return Ok((instances, None)) };
+        spec["heuristic"] = self.heuristic.unwrap_or_default().name().into();
+        spec["duplicate_pruning"] = (!self.no_duplicate_pruning).into();
+        let (instances, job) = instances.into_job(dir, format, spec, self.job.shard(), control)?;
+        Ok((instances, Some(job)))
+    }
+}
+
+/// The solvers for the goals met lately, the latest last.
+pub(super) struct Solvers {
+    pub settings: Settings,
+    control: Control,
+    recent: Vec<(Size, Goal, Solver)>,
+}
+
+impl Solvers {
+    const MOST_KEPT: usize = 8;
+    /// The part of the memory budget that solvers not in use may keep.
+    const IDLE_SHARE: u64 = 16;
+
+    pub(super) fn new(settings: Settings, control: &Control) -> Self {
+        Self { settings, control: control.clone(), recent: Vec::new() }
+    }
+
+    pub(super) fn of(&mut self, problem: &Problem) -> Result<&mut Solver> {
+        let (size, goal) = (problem.board.size(), &problem.goal);
+        let idle_bytes = self.settings.memory / Self::IDLE_SHARE;
+        let solver = match self.recent.iter().position(|known| (known.0, &known.1) == (size, goal)) {
+            Some(at) => self.recent.remove(at).2,
+            None => {
+                let settings = Settings { memory: self.settings.memory - idle_bytes, ..self.settings.clone() };
+                Solver::with(&goal.board(size)?, settings, self.control.clone())
+            }
+        };
+        while self.recent.len() >= Self::MOST_KEPT
+            || self.recent.iter().map(|known| known.2.resident_bytes()).sum::<u64>() > idle_bytes
+        {
+            self.recent.remove(0);
+        }
+        let last = self.recent.len();
+        self.recent.push((size, goal.clone(), solver));
+        Ok(&mut self.recent[last].2)
+    }
+}

@@ -1,0 +1,93 @@
+//! Takahashi's walking distance: the vertical moves needed when tiles are told apart only by their goal
+//! row and may stand anywhere in a row, plus the same for columns.
+
+use super::Estimator;
+use crate::Size;
+use hashbrown::HashMap;
+
+const MOST_LINES: usize = 6;
+
+/// For each line, how many of its tiles belong in each line.
+type Census = [[u8; MOST_LINES]; MOST_LINES];
+
+/// The relaxed puzzle along one axis, solved completely.
+struct Axis {
+    /// The line of each cell.
+    line_of: Vec<usize>,
+    numbers: HashMap<Census, u32>,
+    distances: Vec<u8>,
+    /// For each state, the states after a tile of each goal line enters the blank's line from before or after it.
+    next: Vec<[[u32; MOST_LINES]; 2]>,
+}
+
+impl Axis {
+    fn new(line_of: Vec<usize>, home: usize) -> Self {
+        let mut axis = Self { line_of, numbers: HashMap::new(), distances: vec![0], next: Vec::new() };
+        let goal = axis.census(&(0..axis.line_of.len() as u32).collect::<Vec<_>>(), home);
+        axis.numbers.insert(goal, 0);
+        let mut queue = vec![(goal, axis.line_of[home])];
+        while let Some(&(census, blank)) = queue.get(axis.next.len()) {
+            let mut next = [[0; MOST_LINES]; 2];
+            for (side, from) in [blank.wrapping_sub(1), blank + 1].into_iter().enumerate() {
+                for group in (0..MOST_LINES).filter(|&group| census.get(from).is_some_and(|line| line[group] > 0)) {
+                    let mut after = census;
+                    after[from][group] -= 1;
+                    after[blank][group] += 1;
+                    next[side][group] = *axis.numbers.entry(after).or_insert_with(|| {
+                        axis.distances.push(axis.distances[axis.next.len()] + 1);
+                        queue.push((after, from));
+                        queue.len() as u32 - 1
+                    });
+                }
+            }
+            axis.next.push(next);
+        }
+        axis
+    }
+
+    fn census(&self, labels: &[u32], home: usize) -> Census {
+        let mut census = Census::default();
+        for (cell, &label) in labels.iter().enumerate().filter(|&(_, &label)| label as usize != home) {
+            census[self.line_of[cell]][self.line_of[label as usize]] += 1;
+        }
+        census
+    }
+}
+
+pub(crate) struct WalkingDistance {
+    home: usize,
+    axes: [Axis; 2],
+}
+
+impl WalkingDistance {
+    /// Larger boards have too many states.
+    pub(crate) fn fits(size: Size) -> bool {
+        size.cells() <= 16 && size.width().max(size.height()) <= MOST_LINES
+    }
+
+    pub(crate) fn new(size: Size, home: usize) -> Self {
+        let (columns, rows) = (0..size.cells()).map(|cell| size.xy(cell)).unzip();
+        Self { home, axes: [Axis::new(columns, home), Axis::new(rows, home)] }
+    }
+}
+
+impl Estimator for WalkingDistance {
+    type State = [u32; 2];
+
+    fn start(&self, labels: &[u32]) -> [u32; 2] {
+        self.axes.each_ref().map(|axis| axis.numbers[&axis.census(labels, self.home)])
+    }
+
+    #[inline(always)]
+    fn after(&self, state: &[u32; 2], labels: &[u32], from: usize, to: usize) -> [u32; 2] {
+        let along = usize::from(self.axes[0].line_of[from] == self.axes[0].line_of[to]);
+        let (axis, mut state) = (&self.axes[along], *state);
+        state[along] = axis.next[state[along] as usize][usize::from(from > to)][axis.line_of[labels[to] as usize]];
+        state
+    }
+
+    #[inline(always)]
+    fn value(&self, state: &[u32; 2]) -> u32 {
+        u32::from(self.axes[0].distances[state[0] as usize]) + u32::from(self.axes[1].distances[state[1] as usize])
+    }
+}

@@ -1,0 +1,33 @@
+//! Additive pattern databases.
+//!
+//! A *pattern* is a set of up to eight tiles. Its table gives the fewest moves **of those tiles** that
+//! bring them home, so the values of disjoint patterns add up to a lower bound. Tables are zero-aware:
+//! they also know which region of free cells holds the blank. A move of a pattern's tile then changes
+//! its value by exactly 1, and one bit an entry tells up from down.
+//!
+//! An entry's index is *block* (occupied cells and blank region), then *order* (of the tiles on those cells).
+
+mod blocks;
+mod build;
+mod orders;
+mod partition;
+mod pattern;
+mod set;
+mod shift;
+mod table;
+#[cfg(test)]
+mod tests;
+mod word;
+
+pub(crate) use blocks::Blocks;
+pub(crate) use orders::Orders;
+pub(crate) use partition::Partition;
+pub(crate) use pattern::{Entries, Pattern};
+pub(crate) use set::{Plan, TableSet};
+pub(crate) use table::Table;
+pub(crate) use word::Word;
+
+/// The most cells of a board that has tables.
+pub(crate) const MAX_CELLS: usize = 36;
+/// The most tiles in a pattern.
+pub(crate) const MAX_TILES: usize = 8;

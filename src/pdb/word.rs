@@ -1,0 +1,69 @@
+//! The state of one pattern, in one machine word.
+
+use super::{MAX_CELLS, MAX_TILES};
+
+const ORDER_AT: usize = MAX_CELLS;
+const VALUE_AT: usize = 62;
+
+/// For each slot, the bits below its field. Long enough for any `count_ones`, which saves a bounds check.
+const BELOW: [u64; 65] = {
+    let mut below = [0; 65];
+    let mut slot = 0;
+    while slot < MAX_TILES {
+        below[slot] = (1 << (ORDER_AT + 3 * slot)) - 1;
+        slot += 1;
+    }
+    below
+};
+
+/// | Bits | Content |
+/// |---|---|
+/// | 0..36 | The cells that the pattern's tiles occupy |
+/// | 36..60 | For each *slot* (occupied cell, lowest first), the id of its tile. Spare slots hold their own number |
+/// | 62..64 | The table's value modulo 4, where a search keeps it |
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(transparent)]
+pub(crate) struct Word(pub u64);
+
+impl Word {
+    /// From the cell of each tile, by id.
+    pub(crate) fn new(cells: &[u8]) -> Self {
+        let occupied: u64 = cells.iter().map(|&cell| 1 << cell).sum();
+        let slot = |id: usize| cells.get(id).map_or(id, |&cell| (occupied & ((1 << cell) - 1)).count_ones() as usize);
+        Self(occupied + (0..MAX_TILES).map(|id| (id as u64) << (ORDER_AT + 3 * slot(id))).sum::<u64>())
+    }
+
+    #[inline(always)]
+    pub(crate) fn occupied(self) -> u64 {
+        self.0 & ((1 << MAX_CELLS) - 1)
+    }
+
+    /// The ids in the first four slots, and those in the last four.
+    #[inline(always)]
+    pub(crate) fn order(self) -> (usize, usize) {
+        ((self.0 >> ORDER_AT & 0xfff) as usize, (self.0 >> (ORDER_AT + 12) & 0xfff) as usize)
+    }
+
+    /// After the tile on `from` moves to the free cell `to`. The value goes up by one, until [`Word::settle`].
+    #[inline(always)]
+    pub(crate) fn moved(self, from: u8, to: u8) -> Self {
+        let slot = |word: u64, cell: u8| (word & ((1 << cell) - 1)).count_ones() as usize;
+        let word = (self.0 ^ 1 << from ^ 1 << to).wrapping_add(1 << VALUE_AT);
+        let (old, new) = (slot(self.0, from), slot(word, to));
+        let id = word >> (ORDER_AT + 3 * old) & 7;
+        let without = word & BELOW[old] | word >> 3 & !BELOW[old];
+        let gap_at = ORDER_AT + 3 * new;
+        Self(without & BELOW[new] | (without & !BELOW[new]) << 3 | id << gap_at)
+    }
+
+    pub(crate) fn with_value(self, value: u32) -> Self {
+        Self(self.0 & ((1 << VALUE_AT) - 1) | u64::from(value & 3) << VALUE_AT)
+    }
+
+    /// Corrects the value after a move, given bit 1 of the true value. Also gives 1 if it fell, 0 if it rose.
+    #[inline(always)]
+    pub(crate) fn settle(self, table_bit: u64) -> (Self, u64) {
+        let error = (self.0 ^ table_bit << 63) & 1 << 63;
+        (Self(self.0 ^ error), error >> 63)
+    }
+}

@@ -1,0 +1,116 @@
+//! One board on its way through the solver, and the terms on which it is searched.
+
+use super::{Answer, Status};
+use crate::{
+    Board, Control, Error, Result, StopReason,
+    ida::{Entry, Ledger, Manhattan},
+    job::Shard,
+    steiner,
+    tiles::Frame,
+};
+use std::time::Duration;
+
+/// The question asked of each board, and how much each may cost in this run.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms {
+    /// Stop once the lower bound is past this.
+    pub within: Option<u32>,
+    pub time_each: Option<Duration>,
+    pub nodes_each: Option<u64>,
+    /// This process's share of each board's subtrees.
+    pub shard: Shard,
+    /// How many more boards will follow, if known. It tips the choice of tables.
+    pub boards_to_come: u64,
+}
+
+impl Default for Terms {
+    fn default() -> Self {
+        Self { within: None, time_each: None, nodes_each: None, shard: Shard::WHOLE, boards_to_come: 0 }
+    }
+}
+
+/// Where a search saves its progress and hears of other shards'. The defaults keep nothing.
+pub(crate) trait Keeper: Sync {
+    fn save(&self, _case: u64, _entry: impl FnOnce() -> Entry) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whatever other processes may have saved of a board since it was last asked.
+    fn fetch(&self, _case: u64) -> Result<Vec<Entry>> {
+        Ok(Vec::new())
+    }
+
+    fn report(&self, _case: u64, _bound: u32, _units_done: usize, _units: usize) {}
+}
+
+impl Keeper for () {}
+
+pub(crate) struct Case<'a> {
+    /// The caller's name for it.
+    pub number: u64,
+    board: &'a Board,
+    pub(super) labels: Vec<u32>,
+    pub ledger: Ledger,
+    /// The answer, where it needs no search.
+    pub(super) direct: Option<Answer>,
+}
+
+impl<'a> Case<'a> {
+    pub(crate) fn new(number: u64, board: &'a Board, frame: &Frame, control: &Control) -> Result<Self> {
+        let (size, goal) = (board.size(), frame.goal());
+        if size != goal.size() {
+            return Err(Error::input("board", format!("it is {size}, and the goal is {}", goal.size())));
+        }
+        let mut case = Self { number, board, labels: Vec::new(), ledger: Ledger::default(), direct: None };
+        if !board.can_reach(goal) {
+            case.direct = Some(Answer::without_search(Status::Unsolvable, None, 0));
+            return Ok(case);
+        }
+        match steiner::recognise(board, goal, control) {
+            Ok(Some((moves, lower_bound))) => {
+                let status = if moves.len() as u64 == lower_bound { Status::Optimal } else { Status::Bounded };
+                case.direct = Some(Answer::without_search(status, Some(moves), lower_bound));
+            }
+            Ok(None) | Err(Error::Stopped(_)) => {
+                case.labels = frame.labels(board);
+                case.ledger.raise(Manhattan::of(frame.size(), frame.home(), &case.labels));
+            }
+            Err(other) => return Err(other),
+        }
+        Ok(case)
+    }
+
+    pub(crate) fn is_decided(&self, within: Option<u32>) -> bool {
+        self.direct.is_some() || self.ledger.is_decided(within)
+    }
+
+    /// The answer as it stands. `stop` says why the work ended, in case it is not decided.
+    pub(crate) fn answer(&self, frame: &Frame, within: Option<u32>, stop: StopReason) -> Result<Answer> {
+        let answer = self.direct.clone().unwrap_or_else(|| {
+            let iterations: Vec<_> = self.ledger.all_iterations().collect();
+            Answer {
+                status: match self.ledger.solution {
+                    Some(_) => Status::Optimal,
+                    None if self.ledger.is_decided(within) => Status::Bounded,
+                    None => Status::Stopped(stop),
+                },
+                moves: self.ledger.best().map(|path| path.0.iter().map(|&step| frame.user_move(step)).collect()),
+                lower_bound: self.ledger.lower_bound.into(),
+                expanded: iterations.iter().map(|iteration| iteration.1.expanded).sum(),
+                generated: 1 + iterations.iter().map(|iteration| iteration.1.generated).sum::<u64>(),
+                iterations,
+            }
+        });
+        if let Some(moves) = &answer.moves {
+            let mut board = self.board.clone();
+            let fits = answer.status != Status::Optimal || moves.len() as u64 == answer.lower_bound;
+            if !(fits && moves.iter().all(|&step| board.slide(step)) && board == *frame.goal()) {
+                return Err(Error::damaged(
+                    "a table or the journal",
+                    "the moves that came from it do not solve the board",
+                ));
+            }
+        }
+        Ok(answer)
+    }
+}

@@ -1,0 +1,283 @@
+//! The solver: runs a batch of boards up the ladder of heuristics.
+
+use super::{Answer, Case, Keeper, Settings, Terms, ladder::Ladder};
+use crate::{
+    Board, Control, Error, Result, StopReason,
+    ida::{self, Entry, Ledger, Overseer},
+    store::Cache,
+    tiles::Frame,
+};
+use std::{
+    path::PathBuf,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    time::Instant,
+};
+
+/// Finds shortest solutions for one goal, on the threads of the current rayon pool.
+///
+/// It starts at once on small tables, and builds larger ones when the search would cost more than they
+/// do. Tables are kept in a cache folder for later runs. The moves for a board are always the same,
+/// whatever the tables and the number of threads.
+///
+/// ```
+/// use optile::{Board, Solver, Status};
+///
+/// # let cache = tempfile::tempdir().unwrap();
+/// let board: Board = "1 2 3/0 5 6/4 7 8".parse()?;
+/// let mut solver = Solver::new(&Board::blank_last(board.size()));
+/// # let mut solver = solver.cache_dir(cache.path());
+/// let answer = solver.solve(&board)?;
+/// assert_eq!((answer.status, answer.lower_bound), (Status::Optimal, 3));
+/// assert_eq!(solver.solve_within(&board, 2)?.is_within(2), Some(false));
+/// # Ok::<(), optile::Error>(())
+/// ```
+pub struct Solver {
+    frame: Frame,
+    settings: Settings,
+    control: Control,
+    ladder: Option<Ladder>,
+}
+
+impl Solver {
+    /// A solver with the default cache folder and memory budget, and no limits.
+    pub fn new(goal: &Board) -> Self {
+        Self::with(goal, Settings::default(), Control::default())
+    }
+
+    pub(crate) fn with(goal: &Board, settings: Settings, control: Control) -> Self {
+        Self { frame: Frame::new(goal), settings, control, ladder: None }
+    }
+
+    /// Keeps the tables, and the building of them, within this many bytes.
+    #[must_use]
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { settings: Settings { memory: bytes, ..self.settings }, ladder: None, ..self }
+    }
+
+    /// Keeps tables here, not in `OPTILE_CACHE_DIR` or the platform's cache folder.
+    #[must_use]
+    pub fn cache_dir(self, dir: impl Into<PathBuf>) -> Self {
+        Self { settings: Settings { cache: Cache::at(dir), ..self.settings }, ladder: None, ..self }
+    }
+
+    /// Obeys these limits. A board that they cut short gets [`Status::Stopped`](crate::Status::Stopped).
+    #[must_use]
+    pub fn control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// A shortest solution.
+    pub fn solve(&mut self, board: &Board) -> Result<Answer> {
+        Ok(self.solve_each(std::slice::from_ref(board), Terms::default())?.remove(0))
+    }
+
+    /// As [`Solver::solve`], but gives up with [`Status::Bounded`](crate::Status::Bounded) once it has proved
+    /// that more than `moves` moves are needed.
+    pub fn solve_within(&mut self, board: &Board, moves: u32) -> Result<Answer> {
+        Ok(self.solve_each(std::slice::from_ref(board), Terms { within: Some(moves), ..Terms::default() })?.remove(0))
+    }
+
+    /// A shortest solution of each board, in order. It is several times faster than one call a board.
+    pub fn solve_many(&mut self, boards: &[Board]) -> Result<Vec<Answer>> {
+        self.solve_each(boards, Terms::default())
+    }
+
+    pub(crate) fn solve_each(&mut self, boards: &[Board], terms: Terms) -> Result<Vec<Answer>> {
+        let mut cases = boards.iter().map(|board| self.case(0, board)).collect::<Result<Vec<_>>>()?;
+        let mut answers = Vec::with_capacity(boards.len());
+        self.run(&mut cases, terms, &(), |answer, _| {
+            answers.push(answer);
+            Ok(())
+        })?;
+        Ok(answers)
+    }
+
+    pub(crate) fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    pub(crate) fn case<'a>(&self, number: u64, board: &'a Board) -> Result<Case<'a>> {
+        Case::new(number, board, &self.frame, &self.control)
+    }
+
+    /// Loads or builds the first tables now, so that they are no part of a board's time.
+    pub(crate) fn prepare(&mut self) -> Result<()> {
+        let control = self.control.clone();
+        self.ladder()?.engine(0, &control).map(drop)
+    }
+
+    pub(crate) fn resident_bytes(&self) -> u64 {
+        self.ladder.as_ref().map_or(0, Ladder::resident_bytes)
+    }
+
+    /// The heuristic in use, and its files in the cache.
+    pub(crate) fn tables(&self) -> (String, Vec<String>) {
+        self.ladder.as_ref().map_or(("none".into(), Vec::new()), |ladder| (ladder.name(), ladder.table_files()))
+    }
+
+    fn ladder(&mut self) -> Result<&mut Ladder> {
+        Ok(match &mut self.ladder {
+            Some(ladder) => ladder,
+            none => none.insert(Ladder::new(&self.frame, &self.settings)?),
+        })
+    }
+
+    /// Works on each case, and hands over one answer for each, in order. A stop still gives every answer.
+    ///
+    /// `deliver` is also told when a wait may follow, so that it can flush its output.
+    pub(crate) fn run(
+        &mut self,
+        mut cases: &mut [Case],
+        terms: Terms,
+        keeper: &impl Keeper,
+        mut deliver: impl FnMut(Answer, bool) -> Result<()>,
+    ) -> Result<()> {
+        while !cases.is_empty() {
+            let generated_before: Vec<u64> =
+                cases.iter().take(MOST_AT_ONCE).map(|case| generated(&case.ledger)).collect();
+            let count = self.begin(cases, terms, keeper)?;
+            let (batch, later) = cases.split_at_mut(count);
+            let mut open = batch.iter().filter(|case| !case.is_decided(terms.within)).count() as u64;
+            for (at, before) in generated_before.into_iter().take(count).enumerate() {
+                let pause_follows = batch.get(at + 1).is_none_or(|next| !next.is_decided(terms.within));
+                let case = &mut batch[at];
+                let mut stop = StopReason::OtherShards;
+                if !case.is_decided(terms.within) {
+                    open -= 1;
+                    let boards_to_come = terms.boards_to_come + later.len() as u64 + open;
+                    let spent = generated(&case.ledger) - before;
+                    match self.finish(case, Terms { boards_to_come, ..terms }, spent, keeper) {
+                        Err(Error::Stopped(reason)) => stop = reason,
+                        other => other?,
+                    }
+                }
+                deliver(case.answer(&self.frame, terms.within, stop)?, pause_follows)?;
+            }
+            cases = later;
+        }
+        Ok(())
+    }
+
+    /// Runs the small iterations of the first few cases, and says how many those are.
+    fn begin(&mut self, cases: &mut [Case], terms: Terms, keeper: &impl Keeper) -> Result<usize> {
+        let (control, most) = (self.control.clone(), cases.len().min(MOST_AT_ONCE));
+        if cases[..most].iter().all(|case| case.is_decided(terms.within)) || control.stopped().is_some() {
+            return Ok(most);
+        }
+        let ladder = self.ladder()?;
+        let foreseen = (ladder.nodes / ladder.boards.max(1)).saturating_mul(cases.len() as u64 + terms.boards_to_come);
+        if let Err(fault) = ladder.engine(foreseen, &control) {
+            return if matches!(fault, Error::Stopped(_)) { Ok(most) } else { Err(fault) };
+        }
+        let count = most.min(ladder.batch_size());
+        let mut open: Vec<&mut Case> =
+            cases[..count].iter_mut().filter(|case| !case.is_decided(terms.within)).collect();
+        let boards = open.iter_mut().map(|case| (&case.labels[..], &mut case.ledger)).collect();
+        let limits = (terms.within, terms.nodes_each.unwrap_or(u64::MAX));
+        let nodes_before = control.nodes();
+        ida::quick_iterations(ladder.engine(0, &control)?, boards, limits, &control)?;
+        ladder.nodes += control.nodes() - nodes_before;
+        ladder.boards += open.len() as u64;
+        for case in open.iter().filter(|case| case.is_decided(terms.within) || !case.ledger.iterations.is_empty()) {
+            keeper.save(case.number, || case.ledger.proved())?;
+        }
+        Ok(count)
+    }
+
+    /// Runs a case's large iterations, each on all threads. It has used `spent` nodes in this run.
+    fn finish(&mut self, case: &mut Case, terms: Terms, spent: u64, keeper: &impl Keeper) -> Result<()> {
+        let control = self.control.clone();
+        let mut watch =
+            Watch { case: case.number, keeper, control: &control, terms, began: Instant::now(), nodes: spent.into() };
+        let mut bound = 0;
+        loop {
+            watch.check()?;
+            let ladder = self.ladder()?;
+            let each = next_iteration_nodes(&case.ledger).min(terms.nodes_each.unwrap_or(u64::MAX)) / terms.shard.count;
+            let others = (ladder.nodes / ladder.boards.max(1)).saturating_mul(terms.boards_to_come);
+            let pause = Instant::now();
+            let engine = ladder.engine(each.saturating_add(others), &control)?;
+            watch.began += pause.elapsed();
+
+            let root = engine.root(&case.labels)?;
+            case.ledger.raise(root.estimate);
+            keeper.save(case.number, || case.ledger.proved())?;
+            // A shard goes on to the next bound without waiting for the others, which may not even have started.
+            bound = case.ledger.lower_bound.max(bound);
+            let is_needless = case.ledger.best().is_some_and(|path| path.0.len() < bound as usize);
+            if case.is_decided(terms.within) || is_needless || terms.within.is_some_and(|limit| bound > limit) {
+                return Ok(());
+            }
+            if bound > ida::LONGEST_BOUND {
+                return Err(Error::Limit(format!(
+                    "the board needs at least {bound} moves, far past what a search can reach"
+                )));
+            }
+            let nodes_before = watch.nodes.load(Relaxed);
+            ida::split_iteration(engine, &root, &mut case.ledger, (bound, terms.shard), &watch)?;
+            ladder.nodes += watch.nodes.load(Relaxed) - nodes_before;
+            if case.ledger.lower_bound > bound || case.ledger.solution.is_some() {
+                keeper.save(case.number, || case.ledger.proved())?;
+            }
+            if case.is_decided(terms.within) {
+                return Ok(());
+            }
+            bound += 2;
+        }
+    }
+}
+
+/// Bounds the work that a kill can lose, and the wait for the first answer.
+const MOST_AT_ONCE: usize = 4096;
+
+fn generated(ledger: &Ledger) -> u64 {
+    ledger.all_iterations().map(|iteration| iteration.1.generated).sum()
+}
+
+/// The last iteration's nodes, times the growth that led to it.
+fn next_iteration_nodes(ledger: &Ledger) -> u64 {
+    let mut latest =
+        ledger.all_iterations().map(|iteration| iteration.1.generated).collect::<Vec<_>>().into_iter().rev();
+    let (last, before) = (latest.next().unwrap_or(0), latest.next().unwrap_or(0));
+    last.saturating_mul((last / before.max(1)).clamp(3, 10))
+}
+
+/// Holds one case to its limits.
+struct Watch<'a, K> {
+    case: u64,
+    keeper: &'a K,
+    control: &'a Control,
+    terms: Terms,
+    began: Instant,
+    nodes: AtomicU64,
+}
+
+impl<K> Watch<'_, K> {
+    fn check(&self) -> Result<()> {
+        self.control.check()?;
+        if self.terms.nodes_each.is_some_and(|limit| self.nodes.load(Relaxed) >= limit) {
+            Err(Error::Stopped(StopReason::NodeLimit))
+        } else if self.terms.time_each.is_some_and(|limit| self.began.elapsed() >= limit) {
+            Err(Error::Stopped(StopReason::TimeLimit))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl<K: Keeper> Overseer for Watch<'_, K> {
+    fn proceed(&self, generated: u64) -> bool {
+        self.control.add_nodes(generated);
+        self.nodes.fetch_add(generated, Relaxed);
+        self.check().is_ok()
+    }
+
+    fn exchange(&self, progress: Entry) -> Result<Vec<Entry>> {
+        self.keeper.save(self.case, || progress)?;
+        self.keeper.fetch(self.case)
+    }
+
+    fn report(&self, bound: u32, units_done: usize, units: usize) {
+        self.keeper.report(self.case, bound, units_done, units);
+    }
+}
