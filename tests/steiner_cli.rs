@@ -223,3 +223,21 @@ fn pictures_show_the_points_the_tree_the_walk_and_a_gadget() {
     assert!(solution.contains("exactly 340 moves") && solution.contains(">X</text>"));
     assert!(solution.matches("marker-end").count() >= 4 && !solution.contains("NaN"));
 }
+
+#[test]
+fn solve_recognises_boards_written_in_full() {
+    let folder = tempfile::tempdir().unwrap();
+    let [start, goal] = ["s.txt", "t.txt"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+    run(&["steiner", "reduce", THREE, "--start", &start, "--goal", &goal]).exits(0).says("n = 216");
+    let solve =
+        |flags: &[&str]| run(&[&["solve", &start, "--goal", &goal, "--json", "--time-limit=20s"], flags].concat());
+    let answer = solve(&[]).exits(0).json();
+    assert_eq!(
+        [&answer["status"], &answer["length"], &answer["lower_bound"]],
+        [&json!("optimal"), &json!(340), &json!(340)]
+    );
+    let moves = answer["blank_moves"].as_str().unwrap();
+    run(&["steiner", "extract", THREE, moves]).exits(0).says("has 340 moves");
+    solve(&["--within", "340"]).exits(0);
+    solve(&["--within", "339"]).exits(1);
+}
