@@ -67,6 +67,11 @@ impl Position {
         self.peg_of.len()
     }
 
+    /// Plays a move that is known to be legal.
+    pub(crate) fn apply(&mut self, step: Move) {
+        self.peg_of[step.disc as usize - 1] = step.to;
+    }
+
     /// The discs of each peg, from the bottom up.
     pub(crate) fn stacks(&self) -> Vec<Vec<u32>> {
         let mut stacks = vec![Vec::new(); self.pegs];

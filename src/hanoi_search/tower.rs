@@ -13,8 +13,10 @@ use crate::{Result, formats::units::show_count, job::Progress};
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// Leaving this many of a tower's discs out of the table about balances its cost against the search's.
-const DISCS_LEFT_OUT: usize = 6;
+/// Leaving this many discs out of the table about balances its cost against the search's.
+const fn discs_left_out(pegs: usize) -> usize {
+    if pegs <= 4 { 6 } else { 8 }
+}
 
 /// A lower bound on the moves that clear the first peg and any one other.
 struct Estimate<const PEGS: usize> {
@@ -26,7 +28,7 @@ struct Estimate<const PEGS: usize> {
 
 impl<const PEGS: usize> Estimate<PEGS> {
     fn new(discs: usize, resources: &Resources) -> Result<Self> {
-        let wanted = discs.saturating_sub(DISCS_LEFT_OUT).max(discs.div_ceil(2));
+        let wanted = discs.saturating_sub(discs_left_out(PEGS)).max(discs.div_ceil(2));
         let size = table::discs_that_fit(PEGS, wanted, resources.memory / 2);
         let table = Table::load_or_build(&Goal::TwoPegsClear(size), resources)?;
         let all = State::<PEGS>::all;

@@ -71,7 +71,7 @@ impl Answer {
     }
 
     fn summary(&self, length: &str) -> String {
-        let mut summary = format!("{length} move{} ({})", if length == "1" { "" } else { "s" }, self.standing);
+        let mut summary = format!("{} ({})", super::counted(length, "move"), self.standing);
         if self.length.len() > 3 {
             summary += &format!(", about {} at one a second", at_one_a_second(&self.length));
         }

@@ -10,7 +10,7 @@ use crate::{
     hanoi::{MAX_PEGS, Position, peg_name},
 };
 use num_bigint::BigUint;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const MAX_COUNTED_DISCS: i64 = 10_000_000;
 const MAX_FILE_BYTES: usize = 4 << 20;
@@ -120,9 +120,6 @@ impl End {
             (_, Some(peg)) => Ok(Self::Tower(peg)),
             ("first", _) => Ok(Self::Tower(0)),
             ("last", _) => Ok(Self::TowerOnLastPeg),
-            (name, _) if !name.contains('[') || Path::new(name).is_file() => {
-                parse_position(&text::read(Path::new(name), MAX_FILE_BYTES)?, name).map(Self::Given)
-            }
             (text, _) => parse_position(text, flag).map(Self::Given),
         }
     }
@@ -145,8 +142,11 @@ impl End {
 impl Args {
     /// The start and the goal.
     pub(super) fn ends(&self) -> Result<(Position, Position)> {
-        let start = End::parse(self.from.as_deref().unwrap_or("first"), "--from")?;
-        let goal = End::parse(self.to.as_deref().unwrap_or("last"), "--to")?;
+        let read = |argument: &Option<String>, flag, default| match argument {
+            Some(argument) => End::parse(&text::read_argument(argument, MAX_FILE_BYTES)?, flag),
+            None => Ok(default),
+        };
+        let (start, goal) = (read(&self.from, "--from", End::Tower(0))?, read(&self.to, "--to", End::TowerOnLastPeg)?);
         let given =
             [&start, &goal].into_iter().find_map(|end| if let End::Given(given) = end { Some(given) } else { None });
         let pegs = self.pegs.map(usize::from).or(given.map(Position::pegs)).unwrap_or(3);

@@ -6,7 +6,7 @@ mod replay;
 
 pub(super) use crate::formats::hanoi::is_position;
 pub(super) use args::Args;
-pub(super) use replay::verify;
+pub(super) use replay::{Replay, verify};
 
 use super::Exit;
 use crate::{
@@ -36,6 +36,12 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         answer.print_moves(&args, &solution, &run.control)?;
     }
     Ok(Exit::Answered)
+}
+
+/// `1 move`, `7 moves`.
+pub(super) fn counted(count: impl ToString, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
 fn solve(args: &Args, start: &Position, goal: &Position, resources: &Resources) -> Result<Solution> {

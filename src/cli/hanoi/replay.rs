@@ -2,7 +2,7 @@
 
 use super::args::End;
 use crate::{
-    Result,
+    Error, Result,
     check::hanoi::play,
     cli::{Exit, output::Output},
     formats::hanoi::{MoveList, parse_moves, parse_position},
@@ -49,18 +49,30 @@ impl Replay {
     }
 }
 
+/// Pegs of equal height may have been meant as the rows of a tile board, whose moves would not parse.
+fn doubt_the_puzzle(fault: Error, start: &Position) -> Error {
+    match fault {
+        Error::Input { place, cause }
+            if start.stacks().iter().all(|stack| stack.len() * start.pegs() == start.discs()) =>
+        {
+            Error::input(place, format!("{cause}. The start was read as Hanoi; for a tile board, write its blank as 0"))
+        }
+        other => other,
+    }
+}
+
 /// `optile verify` for a Hanoi position. The goal is a position or a peg, by default the last.
 pub(in crate::cli) fn verify(position: &str, moves: &str, goal: Option<&str>, json: bool) -> Result<Exit> {
     let start = parse_position(position, "position")?;
     let goal = End::parse(goal.unwrap_or("last"), "--goal")?.position(start.pegs(), start.discs(), "--goal")?;
-    let list = parse_moves(moves, start.pegs())?;
+    let list = parse_moves(moves, start.pegs()).map_err(|fault| doubt_the_puzzle(fault, &start))?;
     let replay = Replay::new(&start, &list);
     let (solved, length) = (replay.reaches(&goal), list.moves.len());
     let end = format!("{:?}", replay.end).replace(' ', "");
     let shortest =
         Solution::by_formula(&start, &goal).filter(Solution::is_proven).map(|best| best.length().to_string());
 
-    let moves = format!("{length} move{}", if length == 1 { "" } else { "s" });
+    let moves = super::counted(length, "move");
     let mut lines = vec![match (replay.illegal_move(), &shortest) {
         (Some(illegal), _) => format!("{illegal}\nposition before it: {end}"),
         (None, _) if !solved => format!("not solved: after {moves}, all legal, the position is {end}"),
@@ -81,8 +93,8 @@ pub(in crate::cli) fn verify(position: &str, moves: &str, goal: Option<&str>, js
     let mut output = Output::stdout();
     if json {
         output.json(&json!({
+            "valid": solved,
             "legal": replay.fault.is_none(),
-            "solved": solved,
             "length": length,
             "shortest": shortest,
             "illegal_move": replay.fault.as_ref().map(|_| replay.moves.len() + 1),
