@@ -33,7 +33,7 @@ pub(crate) fn parse_moves(text: &str, pegs: usize) -> Result<MoveList> {
     } else {
         reader.text(text)?;
     }
-    let Reader { mut moves, letters, numbers } = reader;
+    let Reader { mut moves, letters, numbers, .. } = reader;
     if letters && numbers {
         return Err(Error::input("moves", "some pegs are letters and some are numbers; use one or the other"));
     }
@@ -51,6 +51,8 @@ struct Reader {
     moves: Vec<WrittenMove>,
     letters: bool,
     numbers: bool,
+    /// A header has put the column `to` before the column `from`.
+    to_comes_first: bool,
 }
 
 impl Reader {
@@ -90,6 +92,15 @@ impl Reader {
         if line.contains(['<', '←']) {
             return Err(expected(line));
         }
+        let column = |name: &str| words(line).position(|word| word.eq_ignore_ascii_case(name));
+        if self.moves.is_empty()
+            && line.contains([',', ';', '\t'])
+            && words(line).all(|word| parse_peg(word).is_none())
+            && let (Some(from), Some(to)) = (column("from"), column("to"))
+        {
+            self.to_comes_first = to < from;
+            return Ok(());
+        }
         let mut words = words(without_label(line)).peekable();
         let (mut moves, mut letters, mut numbers) = (Vec::new(), false, false);
         let (mut disc, mut first_peg, mut after_to) = (None, None, false);
@@ -108,7 +119,7 @@ impl Reader {
                 {
                     let peg = parse_peg(name).ok_or_else(|| expected(word))?;
                     match first_peg.take() {
-                        None => first_peg = Some((peg, after_to)),
+                        None => first_peg = Some((peg, after_to || self.to_comes_first)),
                         Some((to, true)) if !after_to => moves.push(WrittenMove { from: peg, to, disc: disc.take() }),
                         Some((from, _)) => moves.push(WrittenMove { from, to: peg, disc: disc.take() }),
                     }
@@ -164,6 +175,7 @@ mod tests {
             "1. 0 2\n2. 0 1",
             "1,A,C\n2,A,B",
             "from,to\nA,C\nA,B",
+            "Step;To;From\n1;C;A\n2;B;A",
             "[[0,2],[0,1]]",
             "[(0, 2), (0, 1)]",
             "[\n [\n 0,\n 2\n ],\n [0, 1]\n]",
@@ -180,9 +192,19 @@ mod tests {
 
     #[test]
     fn what_is_not_a_move_is_refused() {
-        for text in
-            ["A", "0 2 1", "A C\n0 1", "A C\noops\nA B", "nonsense", "Mvoe A to C\nA B", "C<-A", "0 999", "{}", "é C"]
-        {
+        for text in [
+            "A",
+            "0 2 1",
+            "A C\n0 1",
+            "A C\noops\nA B",
+            "nonsense",
+            "Move from left to right",
+            "Mvoe A to C\nA B",
+            "C<-A",
+            "0 999",
+            "{}",
+            "é C",
+        ] {
             assert!(parse_moves(text, 3).is_err(), "{text}");
         }
     }

@@ -18,7 +18,7 @@ fn lists(text: &str) -> std::result::Result<Vec<Vec<String>>, String> {
     }
     match rest.trim_start_matches(is_separator).strip_prefix(']') {
         None => Err(expected()),
-        Some(after) if after.chars().all(|last| is_separator(last) || last == '"') => Ok(lists),
+        Some(after) if after.chars().all(|last| is_separator(last) || matches!(last, '"' | '`')) => Ok(lists),
         Some(after) => Err(format!("unexpected {} after the position", quoted(after.trim()))),
     }
 }
@@ -91,8 +91,14 @@ mod tests {
 
     #[test]
     fn positions_are_told_from_boards() {
-        for text in ["[[3,2],[1],[]]", "[[3],[2],[1]]", "[[4,3],[2],[1]]", "[[1,2,3],[],[]]", "Start\n[\n[1], [], []]"]
-        {
+        for text in [
+            "[[3,2],[1],[]]",
+            "[[3],[2],[1]]",
+            "[[4,3],[2],[1]]",
+            "[[1,2,3],[],[]]",
+            "```json\n[[1],[],[]]\n```",
+            "Start\n[\n[1], [], []]",
+        ] {
             assert!(is_position(text), "{text}");
         }
         let boards = ["[[1,2,3],[0,5,6],[4,7,8]]", "[[1,2,3],[9,5,6],[4,7,8]]", "[[8,7,6],[5,4,3],[2,1,0]]"];
