@@ -22,7 +22,7 @@ pub(super) fn write_varint(out: &mut Vec<u8>, mut value: usize) {
     out.push(value as u8);
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn read_varint(bytes: &mut &[u8]) -> usize {
     let (mut value, mut shift) = (0, 0);
     loop {
@@ -49,6 +49,7 @@ impl Words {
         Self { kernel, slots: vec![0; room], words: vec![0; room] }
     }
 
+    /// `packed` starts with a packed block. The kernels are quicker when more follows it.
     pub(super) fn source<'a>(&'a mut self, packed: &'a [u8]) -> Source<'a> {
         Source { packed, room: self }
     }
@@ -75,8 +76,7 @@ impl<'a> Source<'a> {
         let mut rest = self.packed;
         let total = read_varint(&mut rest);
         let long_gaps = read_varint(&mut rest);
-        let (gaps, rest) = rest.split_at(total + 2 * long_gaps);
-        let (masks, bytes) = rest.split_at(total);
+        let (gaps, squeezed) = rest.split_at(total + 2 * long_gaps);
         let Words { kernel, slots, words } = self.room;
         let (mut slot, mut count) = (u16::MAX, total);
         if long_gaps == 0 && !LIMITED {
@@ -101,28 +101,36 @@ impl<'a> Source<'a> {
                 *out = slot;
             }
         }
-        kernel.expand(&masks[..count], bytes, words);
+        kernel.expand(count, squeezed, total, words);
         (&mut slots[..count], &mut words[..count])
     }
 }
 
 /// Gathers the states of one block at the next depth.
 pub struct Target {
-    // Both arrays take any u16 without a bounds check. Only the part in use becomes resident.
+    // Both arrays take any u16 without a bounds check.
     words: Box<[u64; MAX_SLOTS]>,
-    touched: Box<[u8; MAX_SLOTS]>,
+    touched: Box<Flags>,
     slots: usize,
     gaps: Vec<u8>,
-    squeezed: Vec<u8>,
+    masks: Vec<u8>,
+    bytes: Vec<u8>,
 }
 
-fn zeroed<T: bytemuck::Pod + std::fmt::Debug>() -> Box<[T; MAX_SLOTS]> {
-    vec![T::zeroed(); MAX_SLOTS].try_into().expect("the length is MAX_SLOTS")
-}
+/// 0xFF for each word that has been added to. Storing a byte, unlike setting a bit, waits for no earlier store.
+#[repr(align(64))]
+struct Flags([u8; MAX_SLOTS]);
 
 impl Target {
     pub(super) fn new(slots: usize) -> Self {
-        Self { words: zeroed(), touched: zeroed(), slots, gaps: vec![0; 3 * slots], squeezed: vec![0; 9 * slots + 64] }
+        Self {
+            words: vec![0; MAX_SLOTS].try_into().expect("the length is MAX_SLOTS"),
+            touched: Box::new(Flags([0; MAX_SLOTS])),
+            slots,
+            gaps: vec![0; 3 * slots],
+            masks: vec![0; slots + 8],
+            bytes: vec![0; 8 * (slots + 8)],
+        }
     }
 
     /// Marks as reached the states of word `slot` whose bits are set in `lanes`.
@@ -132,13 +140,13 @@ impl Target {
     }
 
     /// [`add`](Self::add) for many words, which is faster.
-    #[inline]
+    #[inline(always)]
     pub fn add_all(&mut self, words: impl IntoIterator<Item = (u16, u64)>) {
-        let (gathered, touched) = (&mut *self.words, &mut *self.touched);
-        words.into_iter().for_each(|(slot, lanes)| {
+        let (gathered, touched) = (&mut *self.words, &mut self.touched.0);
+        for (slot, lanes) in words {
             gathered[usize::from(slot)] |= lanes;
             touched[usize::from(slot)] = 0xFF;
-        });
+        }
     }
 
     /// Strikes out states that an earlier depth holds.
@@ -152,7 +160,7 @@ impl Target {
 
     /// Empties the target, packs what it held into `out`, and returns how many states that was.
     pub(super) fn take(&mut self, room: &mut Words, out: &mut Vec<u8>) -> u64 {
-        let flags = &mut self.touched.as_chunks_mut().0[..self.slots.div_ceil(FLAG_CHUNK)];
+        let flags = &mut self.touched.0.as_chunks_mut().0[..self.slots.div_ceil(FLAG_CHUNK)];
         let touched = room.kernel.take_flags(flags, &mut room.slots);
         let (gathered, slots, words) = (&mut *self.words, &mut room.slots[..touched], &mut room.words[..touched]);
         let mut count = 0;
@@ -167,11 +175,12 @@ impl Target {
             return 0;
         }
         let gaps_len = write_gaps(&slots[..count], &mut self.gaps);
-        let (squeezed_len, states) = room.kernel.squeeze(&words[..count], &mut self.squeezed);
+        let (bytes_len, states) = room.kernel.squeeze(&words[..count], &mut self.masks, &mut self.bytes);
         write_varint(out, count);
         write_varint(out, (gaps_len - count) / 2);
         out.extend_from_slice(&self.gaps[..gaps_len]);
-        out.extend_from_slice(&self.squeezed[..squeezed_len]);
+        out.extend_from_slice(&self.masks[..count]);
+        out.extend_from_slice(&self.bytes[..bytes_len]);
         states
     }
 }

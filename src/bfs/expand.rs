@@ -49,7 +49,6 @@ struct Link {
     edge: Option<u32>,
     page: u32,
     packed_at: u32,
-    packed_len: u32,
 }
 
 /// The memory that one stored block's links may take, with room to sort them.
@@ -119,10 +118,9 @@ impl Worker {
                         && (head != first || to >= &span.first[..])
                         && (head != last || to <= &span.last[..]);
                     if inside {
-                        let (packed_at, packed_len) =
-                            (packed.as_ptr().addr() - page.as_ptr().addr(), packed.len() as u32);
+                        let packed_at = (packed.as_ptr().addr() - page.as_ptr().addr()) as u32;
                         let (keys_at, page) = (keys.len() as u32, number as u32);
-                        links.push(Link { head, keys_at, edge, page, packed_at: packed_at as u32, packed_len });
+                        links.push(Link { head, keys_at, edge, page, packed_at });
                         keys.extend_from_slice(to);
                         keys.extend_from_slice(key);
                     }
@@ -153,8 +151,7 @@ impl Worker {
         for group in links.chunk_by(same_target).filter(|group| group[0].edge.is_some()) {
             let to = keys_of(&group[0]).0;
             for link in group {
-                let source =
-                    room.source(&pages[link.page as usize][link.packed_at as usize..][..link.packed_len as usize]);
+                let source = room.source(&pages[link.page as usize][link.packed_at as usize..]);
                 match link.edge {
                     Some(edge) => step.space.cross(keys_of(link).1, to, edge, source, target),
                     None => target.remove(source),

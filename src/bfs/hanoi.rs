@@ -197,7 +197,8 @@ impl HanoiSpace {
             let reached = bytes.fold(0, |lanes, (byte, table)| lanes | table[usize::from(byte)]);
             // Where no slot disc can move, this adds states of the current layer, which the engine strikes out.
             let moves = self.slot_moves[usize::from(slot) * pairs..][..pairs].iter().zip(clear_lanes);
-            target.add_all(moves.map(|(&next, clear)| (next, word & clear)).chain([(slot, reached)]));
+            target.add_all(moves.map(|(&next, clear)| (next, word & clear)));
+            target.add(slot, reached);
         }
     }
 

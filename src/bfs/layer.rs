@@ -64,6 +64,7 @@ impl Layer {
     }
 
     /// A page's first and last keys.
+    #[inline]
     pub(super) fn bounds(&self, index: usize) -> (&[u8], &[u8]) {
         self.keys[2 * index * self.key_len..][..2 * self.key_len].split_at(self.key_len)
     }
@@ -89,17 +90,23 @@ impl Layer {
 
     /// The pages that may hold keys whose prefixes lie from `first` to `last`.
     pub(super) fn pages_between(&self, first: &[u8], last: &[u8]) -> Range<usize> {
-        let start = self.count_leading(|index| &self.bounds(index).1[..first.len()] < first);
-        start..self.count_leading(|index| &self.bounds(index).0[..last.len()] <= last).max(start)
-    }
-
-    fn count_leading(&self, holds: impl Fn(usize) -> bool) -> usize {
-        let (mut low, mut high) = (0, self.pages.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            if holds(middle) { low = middle + 1 } else { high = middle }
+        let (mut start, mut high) = (0, self.pages.len());
+        while start < high {
+            let middle = start.midpoint(high);
+            if precedes(self.bounds(middle).1, first) { start = middle + 1 } else { high = middle }
         }
-        low
+        // The planner asks mostly about narrow ranges, so look nearby first.
+        let reaches = |index: usize| index < self.pages.len() && !precedes(last, self.bounds(index).0);
+        let (mut end, mut stride) = (start, 1);
+        while reaches(end + stride - 1) {
+            end += stride;
+            stride *= 2;
+        }
+        while stride > 1 {
+            stride /= 2;
+            end += if reaches(end + stride - 1) { stride } else { 0 };
+        }
+        start..end
     }
 
     /// The first `limit` states, in key order.
@@ -125,6 +132,12 @@ impl Layer {
         }
         Ok(states)
     }
+}
+
+/// Whether `a` comes before `b` in the digits that both have. They mostly differ too early for `memcmp` to pay.
+#[inline]
+fn precedes(a: &[u8], b: &[u8]) -> bool {
+    a.iter().zip(b).find(|(a, b)| a != b).is_some_and(|(a, b)| a < b)
 }
 
 /// Reads pages, and keeps the latest file open.

@@ -77,11 +77,14 @@ impl Planner<'_> {
         if prefix < &self.within.first[..prefix.len()] || prefix > &self.within.last[..prefix.len()] {
             return Ok(());
         }
-        let mut sources = Vec::new();
+        let (mut sources, mut feeds_itself) = (Vec::new(), false);
         if prefix.is_empty() {
             sources.push(0..current.pages());
         } else {
-            space.neighbours(prefix, &[], &mut |source, _| sources.push(current.pages_between(source, source)));
+            space.neighbours(prefix, &[], &mut |source, _| {
+                feeds_itself |= source == prefix;
+                sources.push(current.pages_between(source, source));
+            });
         }
         sources.retain(|pages| !pages.is_empty());
         if sources.is_empty() {
@@ -92,8 +95,9 @@ impl Planner<'_> {
         // However long a prefix gets, each of its sources may straddle two pages.
         let divisible = sources.iter().chain(&self.step.seen_pages(&span)).any(|pages| pages.len() > 2);
         let batch = Batch { span, sources: union(sources) };
-        // Pieces well under the budget pack evenly, and have fewer neighbours outside their batch.
-        if divisible && prefix.len() < shape.key_len && self.cost(&batch) > self.budget / 4 {
+        // Where most moves stay within a prefix, its parts need little of its neighbours, so it pays to go finer.
+        let limit = if feeds_itself { self.budget / 4 } else { self.budget };
+        if divisible && prefix.len() < shape.key_len && self.cost(&batch) > limit {
             let mut outcome = Ok(());
             space.split(prefix, &mut |longer| {
                 if outcome.is_ok() {

@@ -115,6 +115,9 @@ impl Search {
 
     pub(crate) fn estimate_dyn(&self, space: &dyn Space) -> Result<Option<Estimate>> {
         let (shape, budget) = self.prepare(space)?;
+        if shape.states.is_none() && self.max_depth.is_none() {
+            return Ok(None);
+        }
         Driver::new(self, space, &shape, &budget).probe()
     }
 

@@ -62,17 +62,18 @@ impl Kernel {
         Level::supported().map(Self)
     }
 
-    /// Writes a mask of each word's nonzero bytes, then those bytes. Returns the bytes written and the bits set.
-    /// `out` needs 9 bytes a word and 64 more.
-    pub(super) fn squeeze(self, words: &[u64], out: &mut [u8]) -> (usize, u64) {
-        let (masks, bytes) = out.split_at_mut(words.len());
-        let (written, bits) = dispatch!(self, squeeze(words, masks, bytes));
-        (words.len() + written, bits)
+    /// Writes a mask of each word's nonzero bytes, and those bytes. Returns how many bytes, and how many bits are set.
+    /// Both outputs need room for eight more words.
+    #[inline]
+    pub(super) fn squeeze(self, words: &[u64], masks: &mut [u8], bytes: &mut [u8]) -> (usize, u64) {
+        dispatch!(self, squeeze(words, masks, bytes))
     }
 
-    /// Undoes [`squeeze`](Self::squeeze) for as many words as there are masks.
-    pub(super) fn expand(self, masks: &[u8], bytes: &[u8], words: &mut [u64]) {
-        dispatch!(self, expand(masks, bytes, &mut words[..masks.len()]))
+    /// Restores the first `count` words from `masks_len` masks and then their bytes, which anything may follow.
+    /// `words` needs room for eight more.
+    #[inline]
+    pub(super) fn expand(self, count: usize, squeezed: &[u8], masks_len: usize, words: &mut [u64]) {
+        dispatch!(self, expand(count, squeezed, masks_len, words))
     }
 
     /// Lists and clears the flags that are 0xFF (the rest are 0). Returns how many there were.
@@ -105,13 +106,14 @@ mod tests {
         for count in 0..70 {
             let words = words(&mut rng, count);
             for writer in Kernel::supported() {
-                let mut packed = vec![0xAA; 9 * count + 64];
-                let (len, bits) = writer.squeeze(&words, &mut packed);
+                let (mut masks, mut bytes) = (vec![0xAA; count + 8], vec![0xAA; 8 * count + 64]);
+                let (len, bits) = writer.squeeze(&words, &mut masks, &mut bytes);
+                let squeezed = [&masks[..count], &bytes[..len]].concat();
                 assert_eq!(bits, words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>());
                 for reader in Kernel::supported() {
-                    let mut back = vec![7; count];
-                    reader.expand(&packed[..count], &packed[count..len], &mut back);
-                    assert_eq!(back, words, "{writer:?} then {reader:?}");
+                    let mut back = vec![7; count + 8];
+                    reader.expand(count, &squeezed, count, &mut back);
+                    assert_eq!(back[..count], words, "{writer:?} then {reader:?}");
                 }
             }
         }

@@ -64,11 +64,11 @@ pub(super) fn load_padded(bytes: &[u8], at: usize) -> u64 {
     }
 }
 
-pub(super) fn expand(masks: &[u8], bytes: &[u8], words: &mut [u64]) {
-    let mut at = 0;
-    for (&mask, out) in masks.iter().zip(words) {
+pub(super) fn expand(count: usize, squeezed: &[u8], masks_len: usize, words: &mut [u64]) {
+    let mut at = masks_len;
+    for (&mask, out) in squeezed[..count].iter().zip(words) {
         let spread = &SPREAD[usize::from(mask)];
-        let mut word = load_padded(bytes, at);
+        let mut word = load_padded(squeezed, at);
         for (landing, shift) in spread.landing.into_iter().zip([32, 16, 8]) {
             word = word & !landing | word << shift & landing;
         }

@@ -25,10 +25,10 @@ pub(super) mod avx2 {
     }
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    pub(in super::super) fn expand(masks: &[u8], bytes: &[u8], words: &mut [u64]) {
-        let mut at = 0;
-        for (&mask, word) in masks.iter().zip(words) {
-            *word = _pdep_u64(load_padded(bytes, at), _pdep_u64(u64::from(mask), LOW_BITS) * 0xFF);
+    pub(in super::super) fn expand(count: usize, squeezed: &[u8], masks_len: usize, words: &mut [u64]) {
+        let mut at = masks_len;
+        for (&mask, word) in squeezed[..count].iter().zip(words) {
+            *word = _pdep_u64(load_padded(squeezed, at), _pdep_u64(u64::from(mask), LOW_BITS) * 0xFF);
             at += mask.count_ones() as usize;
         }
     }
@@ -68,32 +68,33 @@ pub(super) mod avx512 {
     #[inline]
     #[target_feature(enable = "avx512bw,bmi2")]
     fn load(bytes: &[u8]) -> __m512i {
-        let present = _bzhi_u64(u64::MAX, bytes.len().min(64) as u32);
+        if bytes.len() >= 64 {
+            // SAFETY: the slice has the 64 bytes that are read, and the load needs no alignment.
+            return unsafe { _mm512_loadu_si512(bytes.as_ptr().cast()) };
+        }
+        let present = _bzhi_u64(u64::MAX, bytes.len() as u32);
         // SAFETY: the mask covers only bytes of the slice, and masked-off bytes are not read.
         unsafe { _mm512_maskz_loadu_epi8(present, bytes.as_ptr().cast()) }
     }
 
-    /// Stores as many of the 64 bytes as fit.
+    /// Stores all 64 bytes. A masked store would stall the loads that soon follow it.
     #[inline]
-    #[target_feature(enable = "avx512bw,bmi2")]
-    fn store(bytes: &mut [u8], value: __m512i) {
-        let present = _bzhi_u64(u64::MAX, bytes.len().min(64) as u32);
-        // SAFETY: the mask covers only bytes of the slice, and masked-off bytes are not written.
-        unsafe { _mm512_mask_storeu_epi8(bytes.as_mut_ptr().cast(), present, value) }
+    #[target_feature(enable = "avx512bw")]
+    fn store<T: bytemuck::Pod>(room: &mut [T], value: __m512i) {
+        let bytes: &mut [u8] = &mut bytemuck::cast_slice_mut(room)[..64];
+        // SAFETY: the slice has the 64 bytes that are written, and the store needs no alignment.
+        unsafe { _mm512_storeu_si512(bytes.as_mut_ptr().cast(), value) }
     }
 
     #[target_feature(enable = "avx512bw,avx512vbmi2,avx512vpopcntdq,bmi2,popcnt")]
     pub(in super::super) fn squeeze(words: &[u64], masks: &mut [u8], bytes: &mut [u8]) -> (usize, u64) {
         let mut at = 0;
         let mut bits = _mm512_setzero_si512();
-        for (eight, masks) in words.chunks(8).zip(masks.chunks_mut(8)) {
+        for (eight, masks) in words.chunks(8).zip(masks.as_chunks_mut().0) {
             let value = load(bytemuck::cast_slice(eight));
             let nonzero = _mm512_test_epi8_mask(value, value);
-            match masks.first_chunk_mut() {
-                Some(whole) => *whole = nonzero.to_le_bytes(),
-                None => store(masks, _mm512_set1_epi64(nonzero as i64)),
-            }
-            store(&mut bytes[at..at + 64], _mm512_maskz_compress_epi8(nonzero, value));
+            *masks = nonzero.to_le_bytes();
+            store(&mut bytes[at..], _mm512_maskz_compress_epi8(nonzero, value));
             at += nonzero.count_ones() as usize;
             bits = _mm512_add_epi64(bits, _mm512_popcnt_epi64(value));
         }
@@ -101,34 +102,51 @@ pub(super) mod avx512 {
     }
 
     #[target_feature(enable = "avx512bw,avx512vbmi2,bmi2,popcnt")]
-    pub(in super::super) fn expand(masks: &[u8], mut bytes: &[u8], words: &mut [u64]) {
-        let (whole_masks, last_masks) = masks.as_chunks::<8>();
-        let (whole_words, last_words) = words.as_chunks_mut::<8>();
-        for (mask, eight) in whole_masks.iter().zip(whole_words) {
-            let nonzero = u64::from_le_bytes(*mask);
-            store(bytemuck::cast_slice_mut(eight), _mm512_maskz_expand_epi8(nonzero, load(bytes)));
-            bytes = &bytes[nonzero.count_ones() as usize..];
+    pub(in super::super) fn expand(count: usize, squeezed: &[u8], masks_len: usize, words: &mut [u64]) {
+        let mut at = masks_len;
+        for (group, eight) in words[..count.next_multiple_of(8)].as_chunks_mut::<8>().0.iter_mut().enumerate() {
+            let nonzero = _bzhi_u64(load_padded(squeezed, 8 * group), 8 * (count - 8 * group).min(8) as u32);
+            store(eight, _mm512_maskz_expand_epi8(nonzero, load(&squeezed[at..])));
+            at += nonzero.count_ones() as usize;
         }
-        let nonzero = _mm_cvtsi128_si64(_mm512_castsi512_si128(load(last_masks))) as u64;
-        store(bytemuck::cast_slice_mut(last_words), _mm512_maskz_expand_epi8(nonzero, load(bytes)));
     }
 
-    #[target_feature(enable = "avx512bw,avx512vbmi2,bmi2,popcnt")]
+    #[target_feature(enable = "avx512bw,avx512vbmi2,bmi1,bmi2,popcnt")]
     pub(in super::super) fn take_flags(flags: &mut [[u8; FLAG_CHUNK]], slots: &mut [u16]) -> usize {
-        let first: [u16; 32] = std::array::from_fn(|slot| slot as u16);
-        let mut numbers = load(bytemuck::cast_slice(&first));
+        let numbers = load(&const { counting_bytes() });
         let mut count = 0;
-        for chunk in flags {
-            let bits = _mm512_movepi8_mask(load(chunk));
-            *chunk = [0; FLAG_CHUNK];
-            for half in [bits as u32, (bits >> 32) as u32] {
-                let room = bytemuck::cast_slice_mut(&mut slots[count..count + 32]);
-                store(room, _mm512_maskz_compress_epi16(half, numbers));
-                count += half.count_ones() as usize;
-                numbers = _mm512_add_epi16(numbers, _mm512_set1_epi16(32));
+        for (run, chunks) in flags.chunks_mut(64).enumerate() {
+            // Most blocks are sparse, so first find the chunks that hold anything.
+            let mut used = 0;
+            for chunk in chunks.iter().rev() {
+                used = used << 1 | u64::from(_mm512_movepi8_mask(load(chunk)) != 0);
+            }
+            while used != 0 {
+                let index = used.trailing_zeros() as usize;
+                used &= used - 1;
+                let bits = _mm512_movepi8_mask(load(&chunks[index]));
+                chunks[index] = [0; FLAG_CHUNK];
+                let first = _mm512_set1_epi16(((64 * run + index) * FLAG_CHUNK) as i16);
+                let listed = _mm512_maskz_compress_epi8(bits, numbers);
+                let (low, high) = (_mm512_castsi512_si256(listed), _mm512_extracti64x4_epi64::<1>(listed));
+                let room = &mut slots[count..count + FLAG_CHUNK];
+                store(room, _mm512_add_epi16(first, _mm512_cvtepu8_epi16(low)));
+                if bits.count_ones() > 32 {
+                    store(&mut room[32..], _mm512_add_epi16(first, _mm512_cvtepu8_epi16(high)));
+                }
+                count += bits.count_ones() as usize;
             }
         }
         count
+    }
+
+    const fn counting_bytes() -> [u8; 64] {
+        let (mut bytes, mut at) = ([0; 64], 0);
+        while at < 64 {
+            bytes[at] = at as u8;
+            at += 1;
+        }
+        bytes
     }
 
     #[target_feature(enable = "avx512bw,avx512bitalg,bmi2")]

@@ -171,7 +171,8 @@ impl Space for TileSpace {
             name: format!("{size}, {}, blank on cell {}{symmetry}", self.metric.name(), self.goal.blank()),
             key_len: self.roles.key.len(),
             slots: self.orders.slot_count(),
-            degree: self.destinations.iter().map(Vec::len).max().unwrap_or(0) << usize::from(reflected),
+            // An edge into a block that is its own image comes twice, but such blocks are too few to budget for.
+            degree: self.destinations.iter().map(Vec::len).max().unwrap_or(0),
             bipartite: self.metric == Metric::SingleTile,
             states: if is_line { Some(cells) } else { (3..=cells).try_fold(1u128, u128::checked_mul) },
         }
@@ -215,8 +216,9 @@ impl Space for TileSpace {
     }
 
     fn split(&self, prefix: &[u8], visit: &mut dyn FnMut(&[u8])) {
+        let mut longer = [prefix, &[0]].concat();
         for cell in self.free_cells(prefix) {
-            let longer = [prefix, &[cell]].concat();
+            longer[prefix.len()] = cell;
             match &self.reflection {
                 // Half of a mirrored pair of tiles has no image.
                 Some(reflection) if reflection.digits[prefix.len()] > prefix.len() => self.split(&longer, visit),

@@ -1,0 +1,221 @@
+//! `optile bfs` under kills, signals, full disks, damage and shards.
+
+mod common;
+
+use common::{Ran, feed, optile, optile_with_ulimit, run};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde_json::Value;
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+/// Starts in memory, outgrows it, has several segments a layer, and ends in memory again.
+const SPILLING: &str = "--size 4x3 --memory 24M";
+const SMALL: &str = "--size 4x4 --max-depth 22 --on-disk";
+
+fn search(mut command: Command, args: &str, dir: &Path) -> Command {
+    command.args(["bfs", "--json", "--quiet", "--work-dir"]).arg(dir).args(args.split(' '));
+    command
+}
+
+fn finish(args: &str, dir: &Path) -> Ran {
+    feed(&mut search(optile(), args, dir), b"")
+}
+
+fn start(args: &str, dir: &Path) -> Child {
+    search(optile(), args, dir).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn answer(ran: Ran) -> [Value; 3] {
+    let found = ran.exits(0).json();
+    ["layers", "deepest", "complete"].map(|field| found[field].clone())
+}
+
+/// The answer of a search that never touches the disk.
+fn expected(args: &str) -> [Value; 3] {
+    let puzzle = args.split(' ').take_while(|arg| !["--memory", "--on-disk"].contains(arg));
+    answer(run(&["bfs", "--json"].into_iter().chain(puzzle).collect::<Vec<_>>()))
+}
+
+fn layer_files(dir: &Path) -> Vec<PathBuf> {
+    let list = |dir: &Path| fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut files: Vec<PathBuf> = list(dir).flat_map(|layer| list(&layer)).collect();
+    files.sort();
+    files
+}
+
+fn segments(dir: &Path) -> Vec<PathBuf> {
+    layer_files(dir).into_iter().filter(|file| file.extension().is_some_and(|end| end == "seg")).collect()
+}
+
+fn wait_until(condition: impl Fn() -> bool) {
+    let began = Instant::now();
+    while !condition() {
+        assert!(began.elapsed() < Duration::from_secs(120), "the search never got there");
+        sleep(Duration::from_millis(1));
+    }
+}
+
+/// The depth that the folder holds, as a run that is given no time reports it.
+fn saved_depth(args: &str, dir: &Path) -> usize {
+    let ran = finish(&format!("{args} --time-limit 0.000001s"), dir);
+    ran.json()["layers"].as_array().unwrap().len()
+}
+
+#[test]
+fn a_hundred_kills_lose_nothing() {
+    let (mut rng, mut kills, mut kills_on_disk) = (ChaCha8Rng::seed_from_u64(6), 0, 0);
+    for args in [SPILLING, SMALL, "--pegs 4 --discs 15 --memory 24M"].into_iter().cycle() {
+        let (dir, expected) = (tempfile::tempdir().unwrap(), expected(args));
+        let (mut patience, mut depth) = (40_000, 0);
+        let finished = loop {
+            let mut child = start(args, dir.path());
+            sleep(Duration::from_micros(rng.random_range(0..patience)));
+            child.kill().unwrap();
+            let ran = Ran::from(child.wait_with_output().unwrap());
+            if ran.code != -1 {
+                break ran;
+            }
+            kills += 1;
+            kills_on_disk += usize::from(!segments(dir.path()).is_empty());
+            let before = std::mem::replace(&mut depth, saved_depth(args, dir.path()));
+            assert!(depth >= before, "{args} fell back from depth {before} to {depth}");
+            // On a slow machine the moments have to come later, for any work to be done between them.
+            patience = if depth == before { patience * 3 / 2 } else { patience * 9 / 10 };
+        };
+        assert_eq!(answer(finished), expected, "{args}");
+        assert!(!layer_files(dir.path()).iter().any(|file| file.to_string_lossy().ends_with(".partial")));
+        if kills_on_disk >= 100 {
+            break;
+        }
+        assert!(kills < 2000, "the kills keep missing the work on disk");
+    }
+}
+
+#[test]
+fn a_signal_prints_what_is_known_and_the_search_resumes() {
+    let dir = tempfile::tempdir().unwrap();
+    let child = start(SPILLING, dir.path());
+    wait_until(|| segments(dir.path()).len() >= 3);
+    assert!(Command::new("kill").arg(child.id().to_string()).status().unwrap().success());
+    let stopped = Ran::from(child.wait_with_output().unwrap()).exits(3).says("by a signal").json();
+    let whole = answer(finish(SPILLING, dir.path()));
+    assert_eq!(stopped["complete"], false);
+    assert!(whole[0].as_array().unwrap().starts_with(stopped["layers"].as_array().unwrap()));
+    assert_eq!(whole, expected(SPILLING));
+}
+
+#[test]
+fn a_full_disk_is_named_and_loses_nothing() {
+    let dir = tempfile::tempdir().unwrap();
+    // A limit on file size makes writes fail part-way, as a full disk does. Each one lets the search go further.
+    for blocks in [1, 8, 64, 200] {
+        let ran = feed(&mut search(optile_with_ulimit(&format!("-f {blocks}")), SMALL, dir.path()), b"");
+        ran.exits(2).says("cannot write").says(dir.path().to_str().unwrap());
+    }
+    assert!(saved_depth(SMALL, dir.path()) > 15);
+    assert_eq!(answer(finish(SMALL, dir.path())), expected(SMALL));
+}
+
+#[test]
+fn the_disk_cap_is_kept_and_can_be_raised() {
+    let dir = tempfile::tempdir().unwrap();
+    let stopped = finish(&format!("{SMALL} --disk 1M"), dir.path()).exits(3).says("disk cap of 1.0 MiB").json();
+    let used: u64 = segments(dir.path()).iter().map(|file| file.metadata().unwrap().len()).sum();
+    assert!((1..=1 << 20).contains(&used) && stopped["complete"] == false);
+    assert_eq!(answer(finish(&format!("{SMALL} --disk 100M"), dir.path())), expected(SMALL));
+}
+
+#[test]
+fn a_search_that_no_disk_could_hold_is_not_begun() {
+    let dir = tempfile::tempdir().unwrap();
+    let stopped = finish("--size 5x5 --memory 32M", dir.path()).exits(3).says("--max-depth").json();
+    assert_eq!(stopped["layers"][10], 4538);
+}
+
+#[test]
+fn a_damaged_segment_is_named_and_never_counted() {
+    let dir = tempfile::tempdir().unwrap();
+    finish("--size 4x4 --max-depth 21 --on-disk", dir.path()).exits(0);
+    let files = segments(dir.path());
+    assert!(files.len() >= 4, "{files:?}");
+    for (file, other) in [(&files[0], &files[1]), (&files[files.len() - 1], &files[0])] {
+        let sound = fs::read(file).unwrap();
+        let mut flipped = sound.clone();
+        flipped[sound.len() / 3] ^= 4;
+        for bytes in [Some(flipped), Some(sound[..sound.len() - 1].to_vec()), fs::read(other).ok(), Some(vec![]), None]
+        {
+            bytes.map_or_else(|| fs::remove_file(file), |bytes| fs::write(file, bytes)).unwrap();
+            let ran = finish(SMALL, dir.path()).exits(2).says(&format!("{} is damaged", file.display()));
+            assert_eq!(ran.stdout, "");
+        }
+        fs::write(file, sound).unwrap();
+    }
+    assert_eq!(answer(finish(SMALL, dir.path())), expected(SMALL));
+    let checkpoint = dir.path().join("checkpoint");
+    let mut bytes = fs::read(&checkpoint).unwrap();
+    *bytes.last_mut().unwrap() ^= 1;
+    fs::write(&checkpoint, bytes).unwrap();
+    finish(SMALL, dir.path()).exits(2).says("checkpoint is damaged");
+}
+
+#[test]
+fn a_folder_serves_only_its_own_search() {
+    let dir = tempfile::tempdir().unwrap();
+    finish("--size 3x2", dir.path()).exits(0);
+    for other in ["--size 2x3", "--size 3x2 --metric mtm", "--size 3x2 --goal first", "--discs 3"] {
+        finish(other, dir.path()).exits(2).says("a different job");
+    }
+}
+
+#[test]
+fn shards_split_the_segments_and_outlive_a_killed_one_and_an_absent_one() {
+    let dir = tempfile::tempdir().unwrap();
+    // Shard 3 never starts, and the others differ in memory and threads.
+    let [first, second, mut doomed] = ["24M --shard 0/4", "24M --shard 1/4 --threads 1", "90M --shard 2/4"]
+        .map(|rest| start(&format!("--size 4x3 --memory {rest}"), dir.path()));
+    wait_until(|| segments(dir.path()).len() >= 20);
+    doomed.kill().unwrap();
+    doomed.wait().unwrap();
+    let alone = finish(SPILLING, tempfile::tempdir().unwrap().path());
+    let (whole, expected) = (alone.json()["bytes_written"].as_f64().unwrap(), answer(alone));
+    let mut written = Vec::new();
+    for child in [first, second] {
+        let ran = Ran::from(child.wait_with_output().unwrap());
+        written.push(ran.json()["bytes_written"].as_f64().unwrap());
+        assert_eq!(answer(ran), expected);
+    }
+    assert!(written.iter().all(|&bytes| bytes > 0.0) && written.iter().sum::<f64>() < 1.2 * whole, "{written:?}");
+    let late = finish(&format!("{SPILLING} --shard 3/4"), dir.path());
+    assert_eq!(late.json()["bytes_written"], 0);
+    assert_eq!(answer(late), expected);
+}
+
+#[test]
+fn merge_prints_the_answer_or_says_what_is_missing() {
+    let dir = tempfile::tempdir().unwrap();
+    let merge = || run(&["job", "merge", "--json", dir.path().to_str().unwrap()]);
+    finish(&format!("{SMALL} --shard 1/2 --disk 1M"), dir.path()).exits(3);
+    assert_eq!(merge().exits(3).says("segments, from segment").json()["complete"], false);
+    let whole = answer(finish(&format!("{SMALL} --shard 0/2"), dir.path()));
+    assert_eq!(answer(merge()), whole);
+}
+
+#[test]
+fn without_a_work_folder_the_cache_holds_the_layers_until_there_is_an_answer() {
+    let cache = tempfile::tempdir().unwrap();
+    let attempt = |disk| {
+        let mut command = optile();
+        command.env("OPTILE_CACHE_DIR", cache.path()).args(["bfs", "--json", "--disk", disk]).args(SMALL.split(' '));
+        feed(&mut command, b"")
+    };
+    attempt("1M").exits(3).says("resumes from");
+    assert!(!layer_files(&cache.path().join("bfs")).is_empty());
+    assert_eq!(answer(attempt("1G")), expected(SMALL));
+    assert!(layer_files(&cache.path().join("bfs")).is_empty());
+}
