@@ -11,6 +11,8 @@ const LEAST_MEMORY: u64 = 24 * MIB;
 const WORKER_OVERHEAD: u64 = 2 * MIB;
 /// Larger batches only fall out of the cache.
 const BATCH_RANGE: (u64, u64) = (MIB, 16 * MIB);
+/// Bounds the work that a kill loses.
+const LARGEST_SEGMENT: u64 = 128 * MIB;
 /// Processes that share a job split only what is on disk, so they go there early.
 const SHARED_LAYERS: u64 = 32 * MIB;
 
@@ -47,8 +49,8 @@ impl Budget {
             layers: if processes > 1 { resident.min(SHARED_LAYERS) } else { resident },
             // The smallest batch reads two pages from each neighbour, and two from each layer that is struck out.
             largest_page: (batch / (4 * (shape.degree as u64 + 2))).min(MIB / 4),
-            least_task: MIB / 8,
-            least_segment: 2 * MIB,
+            least_task: MIB / 32,
+            least_segment: MIB,
             processes,
         })
     }
@@ -58,18 +60,15 @@ impl Budget {
         (current.total_cost() / 1024).max(4096).min(self.largest_page)
     }
 
-    /// The cost of a span that a thread computes in memory.
-    pub(super) fn task_cost(&self, current: &Layer) -> u64 {
-        if self.workers == 1 {
-            u64::MAX
-        } else {
-            (current.total_cost() / (4 * self.workers as u64)).max(self.least_task)
-        }
+    /// How many spans the threads share out in memory.
+    pub(super) fn tasks(&self, current: &Layer) -> u64 {
+        if self.workers == 1 { 1 } else { (current.total_cost() / self.least_task).min(5 * self.workers as u64) }
     }
 
-    /// The cost of a span that becomes one file.
-    pub(super) fn segment_cost(&self, current: &Layer) -> u64 {
+    /// How many files the layer after `current` is cut into.
+    pub(super) fn segments(&self, current: &Layer) -> u64 {
         let threads = (self.workers as u64).saturating_mul(self.processes);
-        (current.total_cost() / 4 / threads).clamp(self.least_segment, 512 * MIB)
+        let for_threads = (current.total_cost() / self.least_segment).min(threads.saturating_mul(8));
+        for_threads.max(current.total_cost() / LARGEST_SEGMENT)
     }
 }

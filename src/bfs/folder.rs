@@ -102,11 +102,16 @@ impl Folder {
         self.dir.join(layer).join(format!("{segment:06}.seg"))
     }
 
-    /// Keeps other processes from changing the checkpoint until the file is dropped.
+    /// Keeps other processes from changing or loading the checkpoint until the file is dropped.
     pub(super) fn lock(&self) -> Result<File> {
+        self.lock_with(File::lock)
+    }
+
+    fn lock_with(&self, lock: fn(&File) -> std::io::Result<()>) -> Result<File> {
         let path = self.dir.join("checkpoint.lock");
-        let file = File::options().append(true).create(true).open(&path).map_err(Error::io("open", &path))?;
-        file.lock().map_err(Error::io("lock", &path))?;
+        let file =
+            File::options().read(true).append(true).create(true).open(&path).map_err(Error::io("open", &path))?;
+        lock(&file).map_err(Error::io("lock", &path))?;
         Ok(file)
     }
 
@@ -166,6 +171,10 @@ impl Folder {
         used
     }
 
+    pub(super) fn is_capped(&self) -> bool {
+        self.cap.is_some()
+    }
+
     /// Accounts for bytes about to be written.
     pub(super) fn reserve(&self, bytes: u64) -> Result<()> {
         let used = self.used.fetch_add(bytes, Relaxed) + bytes;
@@ -196,7 +205,7 @@ impl Folder {
 
     /// The frontier that the checkpoint names, if there is one.
     pub(super) fn load(&self) -> Result<Option<Frontier>> {
-        let _lock = self.lock()?;
+        let _lock = self.lock_with(File::lock_shared)?;
         let Some(Checkpoint { counts, complete, previous, current }) = self.checkpoint()? else { return Ok(None) };
         let open = |stored: &Stored| {
             let mut layer = Layer::new(&self.shape);

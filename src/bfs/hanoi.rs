@@ -17,6 +17,9 @@ const INSIDE: u32 = u32::MAX;
 /// Each peg's new name.
 type Renaming = [u8; MAX_PEGS];
 
+/// The pegs of the lane discs or of the slot discs, smallest disc first, and then zeros.
+type DiscPegs = [u8; 8];
+
 /// The positions of the Tower of Hanoi, searched from a full tower on the first peg.
 pub struct HanoiSpace {
     pegs: usize,
@@ -29,8 +32,10 @@ pub struct HanoiSpace {
     clear_lanes: Vec<u64>,
     /// For each byte of a word and each value of it, the lanes that one move of a lane disc reaches.
     lane_moves: Box<[[u64; 256]; 8]>,
-    /// Each slot's discs, as a number in base `pegs`. Slots that leave two pegs clear come first.
-    slot_codes: Vec<usize>,
+    lane_pegs: Vec<DiscPegs>,
+    /// Slots that leave two pegs clear come first.
+    slot_pegs: Vec<DiscPegs>,
+    /// A code is the pegs of a few discs as a number in base `pegs`, smallest disc lowest. A lane is its own code.
     slot_of_code: Vec<u16>,
     /// The pegs in use, for those first slots. No other slot lets a key disc move.
     border: Vec<u16>,
@@ -100,6 +105,8 @@ impl HanoiSpace {
         let after = |code, pair| slot_of_code[moved(code, pegs, slot_discs, pair).unwrap_or(code)];
         let slot_moves = slot_codes.iter().flat_map(|&code| pairs.iter().map(move |&pair| after(code, pair))).collect();
 
+        let disc_pegs =
+            |code: usize| -> DiscPegs { std::array::from_fn(|disc| (code / pegs.pow(disc as u32) % pegs) as u8) };
         let key_discs = discs - lane_discs - slot_discs;
         Self {
             pegs,
@@ -110,7 +117,8 @@ impl HanoiSpace {
             pairs,
             clear_lanes,
             lane_moves,
-            slot_codes,
+            lane_pegs: (0..64).map(disc_pegs).collect(),
+            slot_pegs: slot_codes.iter().copied().map(disc_pegs).collect(),
             slot_of_code,
             border,
             slot_moves,
@@ -124,10 +132,9 @@ impl HanoiSpace {
 
     /// Up to `limit` of the positions that a state stands for, each as the peg of every disc, smallest first.
     pub fn positions(&self, state: &State, limit: usize) -> Vec<Vec<u8>> {
-        let position: Vec<u8> = digits(usize::from(state.lane), self.pegs, self.lane_discs)
-            .chain(digits(self.slot_codes[usize::from(state.slot)], self.pegs, self.slot_discs))
-            .chain(state.key.iter().rev().copied())
-            .collect();
+        let mut position = self.lane_pegs[usize::from(state.lane)][..self.lane_discs].to_vec();
+        position
+            .extend(self.slot_pegs[usize::from(state.slot)][..self.slot_discs].iter().chain(state.key.iter().rev()));
         let renamed = |mut choice: usize| {
             let mut unused: Vec<u8> = (1..self.pegs as u8).collect();
             let mut names = vec![0];
@@ -163,6 +170,9 @@ impl HanoiSpace {
                 named |= 1 << peg;
                 names[usize::from(peg)] = next;
                 next += 1;
+                if usize::from(next) == self.pegs {
+                    return (names, 1);
+                }
             }
         }
         let unused = (1..self.pegs).filter(|peg| named >> peg & 1 == 0);
@@ -180,11 +190,6 @@ impl HanoiSpace {
     fn move_key_disc(key: &mut [u8], (a, b): (u8, u8)) -> Option<u8> {
         let peg = key.iter_mut().rfind(|peg| **peg == a || **peg == b)?;
         Some(std::mem::replace(peg, a + b - *peg))
-    }
-
-    fn renamed_code(&self, code: usize, discs: usize, names: &Renaming) -> usize {
-        let terms = digits(code, self.pegs, discs).enumerate();
-        terms.map(|(disc, peg)| usize::from(names[usize::from(peg)]) * self.pegs.pow(disc as u32)).sum()
     }
 
     /// `PAIRS` is the number of peg pairs where a fixed loop is worth having, and otherwise 0.
@@ -218,11 +223,12 @@ impl HanoiSpace {
         if names.is_sorted() {
             return target.add_all(movable);
         }
+        let renamed =
+            |pegs: &[u8]| pegs.iter().rfold(0, |code, &peg| code * self.pegs + usize::from(names[usize::from(peg)]));
         for (slot, mut word) in movable.filter(|&(_, word)| word != 0) {
-            let code = self.renamed_code(self.slot_codes[usize::from(slot)], self.slot_discs, &names);
+            let slot = self.slot_of_code[renamed(&self.slot_pegs[usize::from(slot)][..self.slot_discs])];
             while word != 0 {
-                let lane = self.renamed_code(word.trailing_zeros() as usize, self.lane_discs, &names);
-                target.add(self.slot_of_code[code], 1 << lane);
+                target.add(slot, 1 << renamed(&self.lane_pegs[word.trailing_zeros() as usize][..self.lane_discs]));
                 word &= word - 1;
             }
         }
@@ -236,7 +242,7 @@ impl Space for HanoiSpace {
         Shape {
             name: format!("Hanoi, {pegs} pegs, {discs} discs{symmetry}"),
             key_len: self.key_discs,
-            slots: self.slot_codes.len(),
+            slots: self.slot_pegs.len(),
             // A disc alone on its peg has up to `pegs` destinations, each under up to `pegs` renamings.
             degree: 1 + self.pairs.len() + (pegs - 2) * (pegs - 1),
             bipartite: false,

@@ -7,7 +7,10 @@ use super::{
 };
 use crate::{Error, Result};
 use rayon::prelude::*;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::{
+    collections::BTreeMap,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
 
 /// The next layer, with its states or only their count. Gives `None` if the states pass `room` bytes.
 pub(super) fn next_layer(step: &Step, workers: &Workers, keep: bool, room: u64) -> Result<Option<Layer>> {
@@ -19,15 +22,16 @@ pub(super) fn next_layer(step: &Step, workers: &Workers, keep: bool, room: u64) 
         };
         workers.expand(step, span, if keep { Some(&mut sink) } else { None })
     };
-    let parts: Result<Vec<Layer>> = match &plan::spans(step, step.budget.task_cost(step.current))?[..] {
+    let parts: Result<BTreeMap<usize, Layer>> = match &plan::spans(step, step.budget.tasks(step.current))[..] {
         // Waking the pool would cost more than a thin layer does.
-        [span] => expand(span).map(|part| vec![part]),
-        spans => spans.par_iter().with_max_len(1).map(expand).collect(),
+        [span] => expand(span).map(|part| [(0, part)].into()),
+        // A bridge hands out the spans in order, largest first.
+        spans => spans.iter().enumerate().par_bridge().map(|(index, span)| Ok((index, expand(span)?))).collect(),
     };
     if used.into_inner() > room {
         return Ok(None);
     }
     let mut layer = Layer::new(step.shape);
-    parts?.into_iter().for_each(|part| layer.append(part));
+    parts?.into_values().for_each(|part| layer.append(part));
     Ok(Some(layer))
 }

@@ -74,7 +74,7 @@ impl DiskStep<'_> {
         std::fs::remove_dir_all(self.folder.dir().join(name))
             .map_err(Error::io("clear", self.folder.dir().join(name)))?;
         self.folder.create_layer(name)?;
-        let spans = plan::spans(&self.step, self.step.budget.segment_cost(self.step.current))?;
+        let spans = plan::spans(&self.step, self.step.budget.segments(self.step.current));
         write_json(&path, &spans)?;
         self.folder.measure();
         Ok(Some(spans))
@@ -117,7 +117,7 @@ impl DiskStep<'_> {
         let Some(_claim) = store::try_lock(&path.with_extension("claim"))? else { return Ok(false) };
         if !path.exists() {
             store::remove_partials(&path);
-            if self.shard.count > 1 {
+            if self.shard.count > 1 && self.folder.is_capped() {
                 self.folder.measure();
             }
             segment::write(&path, self.step.shape, &|bytes| self.folder.reserve(bytes), |sink| {

@@ -52,14 +52,28 @@ pub(super) fn for_each_batch(
     planner.open.map_or(Ok(()), planner.emit)
 }
 
-/// Cuts the whole next layer into spans that each cost about `budget` bytes to compute.
-pub(super) fn spans(step: &Step, budget: u64) -> Result<Vec<Span>> {
-    let mut spans = Vec::new();
-    for_each_batch(step, &Span::of_prefix(&[], step.shape.key_len), budget, &mut |batch| {
-        spans.push(batch.span);
-        Ok(())
-    })?;
-    Ok(spans)
+/// Cuts all keys into at most `count` spans, as a layer like the next one is spread over them.
+/// The spans shrink towards the end, so that threads finish together.
+pub(super) fn spans(step: &Step, count: u64) -> Vec<Span> {
+    // In a bipartite space, every other layer may use quite different keys.
+    let guide = if step.shape.bipartite { step.previous } else { step.current };
+    let (key_len, pages, count) = (step.shape.key_len, guide.pages(), count.min(guide.pages() as u64));
+    let page_at = |part: f64| ((1.0 - (1.0 - part / count as f64).powi(2)) * pages as f64) as usize;
+    let (mut spans, mut rest) = (Vec::new(), Span::of_prefix(&[], key_len));
+    for cut in 1..count {
+        // Of the places nearby, take the one with the shortest prefix, which fewest sources straddle.
+        let [early, late] = [-0.3, 0.3].map(|shift| page_at(cut as f64 + shift).min(pages - 1));
+        let nearby = Span { first: guide.bounds(early).0.into(), last: guide.bounds(late).0.into() };
+        let Some(prefix) = nearby.last.get(..=nearby.shared_prefix().len()) else { continue };
+        let (first, mut before) = (Span::of_prefix(prefix, key_len).first, prefix.to_vec());
+        before[prefix.len() - 1] -= 1;
+        if first > rest.first {
+            let first = std::mem::replace(&mut rest.first, first);
+            spans.push(Span { first, last: Span::of_prefix(&before, key_len).last });
+        }
+    }
+    spans.push(rest);
+    spans
 }
 
 struct Planner<'a> {
@@ -91,13 +105,15 @@ impl Planner<'_> {
             return Ok(());
         }
         let Span { first, last } = Span::of_prefix(prefix, shape.key_len);
+        // The sources of a prefix that sticks out of the span would mostly be read in vain.
+        let sticks_out = first < self.within.first || last > self.within.last;
         let span = Span { first: first.max(self.within.first.clone()), last: last.min(self.within.last.clone()) };
         // However long a prefix gets, each of its sources may straddle two pages.
         let divisible = sources.iter().chain(&self.step.seen_pages(&span)).any(|pages| pages.len() > 2);
         let batch = Batch { span, sources: union(sources) };
         // Where most moves stay within a prefix, its parts need little of its neighbours, so it pays to go finer.
         let limit = if feeds_itself { self.budget / 4 } else { self.budget };
-        if divisible && prefix.len() < shape.key_len && self.cost(&batch) > limit {
+        if divisible && prefix.len() < shape.key_len && (sticks_out || self.cost(&batch) > limit) {
             let mut outcome = Ok(());
             space.split(prefix, &mut |longer| {
                 if outcome.is_ok() {

@@ -56,7 +56,7 @@ fn finely(search: &Search, space: &dyn Space) -> Census {
     let (shape, mut budget) = search.prepare(space).unwrap();
     let page = 4 * expand::link_bytes(&shape);
     (budget.workers, budget.largest_page, budget.batch) = (2, page, 64 * page);
-    (budget.least_task, budget.least_segment) = (page, 256 * page);
+    (budget.least_task, budget.least_segment) = (page, 16 * page);
     Driver::new(search, space, &shape, &budget).run().unwrap()
 }
 
@@ -66,7 +66,9 @@ const METRICS: [Metric; 2] = [Metric::SingleTile, Metric::MultiTile];
 fn small_boards_match_a_plain_search_for_every_goal() {
     let sizes = [(1, 1), (2, 1), (1, 3), (5, 1), (1, 7), (13, 1), (2, 2), (3, 2), (2, 3), (4, 2), (2, 4), (3, 3)];
     for ((width, height), metric) in sizes.into_iter().flat_map(|size| METRICS.map(|metric| (size, metric))) {
-        for goal in (0..width * height).map(|blank| goal(width, height, blank)) {
+        // On 3x3 the first five cells lie on every kind of mirror line.
+        let blanks = if width * height == 9 { 5 } else { width * height };
+        for goal in (0..blanks).map(|blank| goal(width, height, blank)) {
             let (counts, deepest) = plain_tiles(&goal, metric, usize::MAX);
             let space = || TileSpace::new(&goal, metric).unwrap();
             for space in [space(), space().without_symmetry()] {

@@ -64,26 +64,38 @@ pub(super) mod avx2 {
 pub(super) mod avx512 {
     use super::*;
 
+    /// Blocks are too short for the processor to learn to fetch ahead by itself.
+    const PREFETCH_BYTES: usize = 2048;
+
+    #[inline(always)]
+    fn prefetch(bytes: &[u8], at: usize) {
+        // SAFETY: a prefetch is only a hint, and faults at no address.
+        #[allow(unused_unsafe)]
+        unsafe {
+            _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at).cast())
+        }
+    }
+
     /// Loads up to 64 bytes, with zeros after them.
     #[inline]
     #[target_feature(enable = "avx512bw,bmi2")]
-    fn load(bytes: &[u8]) -> __m512i {
-        if bytes.len() >= 64 {
+    fn load<T: bytemuck::Pod>(values: &[T]) -> __m512i {
+        if size_of_val(values) >= 64 {
             // SAFETY: the slice has the 64 bytes that are read, and the load needs no alignment.
-            return unsafe { _mm512_loadu_si512(bytes.as_ptr().cast()) };
+            return unsafe { _mm512_loadu_si512(values.as_ptr().cast()) };
         }
-        let present = _bzhi_u64(u64::MAX, bytes.len() as u32);
+        let present = _bzhi_u64(u64::MAX, size_of_val(values) as u32);
         // SAFETY: the mask covers only bytes of the slice, and masked-off bytes are not read.
-        unsafe { _mm512_maskz_loadu_epi8(present, bytes.as_ptr().cast()) }
+        unsafe { _mm512_maskz_loadu_epi8(present, values.as_ptr().cast()) }
     }
 
     /// Stores all 64 bytes. A masked store would stall the loads that soon follow it.
     #[inline]
     #[target_feature(enable = "avx512bw")]
     fn store<T: bytemuck::Pod>(room: &mut [T], value: __m512i) {
-        let bytes: &mut [u8] = &mut bytemuck::cast_slice_mut(room)[..64];
-        // SAFETY: the slice has the 64 bytes that are written, and the store needs no alignment.
-        unsafe { _mm512_storeu_si512(bytes.as_mut_ptr().cast(), value) }
+        assert!(size_of_val(room) >= 64);
+        // SAFETY: the slice has the 64 bytes that are written, any bytes are valid in it, and no alignment is needed.
+        unsafe { _mm512_storeu_si512(room.as_mut_ptr().cast(), value) }
     }
 
     #[target_feature(enable = "avx512bw,avx512vbmi2,avx512vpopcntdq,bmi2,popcnt")]
@@ -91,7 +103,7 @@ pub(super) mod avx512 {
         let mut at = 0;
         let mut bits = _mm512_setzero_si512();
         for (eight, masks) in words.chunks(8).zip(masks.as_chunks_mut().0) {
-            let value = load(bytemuck::cast_slice(eight));
+            let value = load(eight);
             let nonzero = _mm512_test_epi8_mask(value, value);
             *masks = nonzero.to_le_bytes();
             store(&mut bytes[at..], _mm512_maskz_compress_epi8(nonzero, value));
@@ -106,6 +118,7 @@ pub(super) mod avx512 {
         let mut at = masks_len;
         for (group, eight) in words[..count.next_multiple_of(8)].as_chunks_mut::<8>().0.iter_mut().enumerate() {
             let nonzero = _bzhi_u64(load_padded(squeezed, 8 * group), 8 * (count - 8 * group).min(8) as u32);
+            prefetch(squeezed, at + PREFETCH_BYTES);
             store(eight, _mm512_maskz_expand_epi8(nonzero, load(&squeezed[at..])));
             at += nonzero.count_ones() as usize;
         }
