@@ -75,6 +75,17 @@ fn the_first_layers_of_larger_puzzles_match() {
 }
 
 #[test]
+#[ignore = "takes minutes, and 20 GB of disk"]
+fn all_of_7x2_and_4x4_to_depth_35_match_within_2g() {
+    for (size, depth) in [("7x2", 108), ("4x4", 35)] {
+        let Some(layers) = published(size) else { return };
+        let found = bfs(&format!("--size {size} --max-depth {depth} --memory 2G"));
+        assert_eq!(found["layers"], json!(layers[..=depth]));
+        assert!(found["peak_memory"].as_u64() <= Some(2 << 30));
+    }
+}
+
+#[test]
 fn the_deepest_boards_are_the_published_ones() {
     let Some(path) = reference("antipodes-small.txt") else { return };
     for size in ["3x2", "4x2", "3x3", "5x2"] {

@@ -61,7 +61,7 @@ fn wait_until(condition: impl Fn() -> bool) {
     }
 }
 
-/// The depth that the folder holds, as a run that is given no time reports it.
+/// How many layers the folder holds, as a run that is given no time reports it.
 fn saved_depth(args: &str, dir: &Path) -> usize {
     let ran = finish(&format!("{args} --time-limit 0.000001s"), dir);
     ran.json()["layers"].as_array().unwrap().len()
@@ -114,11 +114,13 @@ fn a_signal_prints_what_is_known_and_the_search_resumes() {
 fn a_full_disk_is_named_and_loses_nothing() {
     let dir = tempfile::tempdir().unwrap();
     // A limit on file size makes writes fail part-way, as a full disk does. Each one lets the search go further.
-    for blocks in [1, 8, 64, 200] {
+    let mut depth = 1;
+    for blocks in [1, 8, 64, 500] {
         let ran = feed(&mut search(optile_with_ulimit(&format!("-f {blocks}")), SMALL, dir.path()), b"");
         ran.exits(2).says("cannot write").says(dir.path().to_str().unwrap());
+        let before = std::mem::replace(&mut depth, saved_depth(SMALL, dir.path()));
+        assert!(depth > before, "nothing was kept under a limit of {blocks} blocks");
     }
-    assert!(saved_depth(SMALL, dir.path()) > 15);
     assert_eq!(answer(finish(SMALL, dir.path())), expected(SMALL));
 }
 

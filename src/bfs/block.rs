@@ -134,6 +134,7 @@ impl Target {
     }
 
     /// Marks as reached the states of word `slot` whose bits are set in `lanes`.
+    /// The slot must be below [`Shape::slots`](super::Shape::slots).
     #[inline]
     pub fn add(&mut self, slot: u16, lanes: u64) {
         self.add_all([(slot, lanes)]);

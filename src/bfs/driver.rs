@@ -14,7 +14,7 @@ use super::{
     workplace::Workplace,
 };
 use crate::{
-    Error, Result,
+    Error, Result, StopReason,
     formats::units::{show_bytes, show_count},
     job::{Progress, system},
 };
@@ -26,6 +26,8 @@ const PROBE_BYTES: u64 = 4 << 20;
 const HOPELESS: f64 = 8.0;
 /// Layers in memory are saved to a work folder this often, or less often if that would take over a tenth of the time.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
+/// After a signal there is time to save only this much. Beyond it, the last regular save stands.
+const QUICK_SAVE_BYTES: u64 = 256 << 20;
 /// The memory that each depth's count takes, with its copies in a checkpoint and in the output.
 const BYTES_PER_DEPTH: u64 = 96;
 
@@ -105,11 +107,9 @@ impl<'a> Driver<'a> {
             Err(Error::Limit(cause)) => Ok(End::OutOfRoom(cause)),
             other => other,
         };
-        let end = end.and_then(|end| match self.save_if_named() {
-            // The cap has already been reported, or is no reason to withhold an answer.
-            Ok(()) | Err(Error::Limit(_)) => Ok(end),
-            Err(other) => Err(other),
-        });
+        if let Ok(end) = &end {
+            self.save_last(end);
+        }
         self.report(0, 0);
         let (peak_disk, written) = self.folder().map_or((0, 0), Folder::peak_and_written);
         let census = end.and_then(|end| census(self.search, self.shape, self.frontier, end));
@@ -266,6 +266,17 @@ impl<'a> Driver<'a> {
 
     fn save_if_named(&self) -> Result<()> {
         self.folder().filter(|_| self.search.work_dir.is_some()).map_or(Ok(()), |folder| folder.save(&self.frontier))
+    }
+
+    /// Saves where the search ended. A failure is no reason to withhold the counts.
+    fn save_last(&self, end: &End) {
+        let large = self.frontier.previous.bytes() + self.frontier.current.bytes() > QUICK_SAVE_BYTES;
+        if large && *end == End::Stopped(StopReason::Signal) {
+            return;
+        }
+        if let Some(error) = self.save_if_named().err().filter(|_| !matches!(end, End::OutOfRoom(_))) {
+            self.search.control.notice(&format!("the latest layers were not saved: {error}"));
+        }
     }
 
     fn estimate(&self) -> Option<Estimate> {

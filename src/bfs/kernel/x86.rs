@@ -67,15 +67,6 @@ pub(super) mod avx512 {
     /// Blocks are too short for the processor to learn to fetch ahead by itself.
     const PREFETCH_BYTES: usize = 2048;
 
-    #[inline(always)]
-    fn prefetch(bytes: &[u8], at: usize) {
-        // SAFETY: a prefetch is only a hint, and faults at no address.
-        #[allow(unused_unsafe)]
-        unsafe {
-            _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at).cast())
-        }
-    }
-
     /// Loads up to 64 bytes, with zeros after them.
     #[inline]
     #[target_feature(enable = "avx512bw,bmi2")]
@@ -118,7 +109,7 @@ pub(super) mod avx512 {
         let mut at = masks_len;
         for (group, eight) in words[..count.next_multiple_of(8)].as_chunks_mut::<8>().0.iter_mut().enumerate() {
             let nonzero = _bzhi_u64(load_padded(squeezed, 8 * group), 8 * (count - 8 * group).min(8) as u32);
-            prefetch(squeezed, at + PREFETCH_BYTES);
+            crate::cpu::prefetch(squeezed.as_ptr().wrapping_add(at + PREFETCH_BYTES));
             store(eight, _mm512_maskz_expand_epi8(nonzero, load(&squeezed[at..])));
             at += nonzero.count_ones() as usize;
         }
