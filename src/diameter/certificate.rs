@@ -1,0 +1,136 @@
+//! Adds up a finished pass, and draws its conclusions.
+
+use super::{
+    pass::{Plan, TableFacts, Tally, Unit},
+    puzzle::{Puzzle, Solved, neighbours},
+    split::cells_of,
+};
+use crate::{Board, Error, Move, Result};
+use serde::Serialize;
+use std::collections::{BTreeMap, HashMap};
+
+const VERSION: u32 = 1;
+
+/// How each position was settled. The five parts add up to `positions`.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Accounting {
+    pub positions: u64,
+    pub parity: u64,
+    pub symmetry: u64,
+    pub table_depth: u64,
+    pub cover: u64,
+    pub single_search: u64,
+}
+
+/// The record of a proof that `optile check` reads. docs/diameter.md describes the fields.
+#[derive(Debug, Serialize)]
+pub(crate) struct Certificate {
+    kind: &'static str,
+    version: u32,
+    width: usize,
+    height: usize,
+    goal: Vec<u32>,
+    pub lower_bound: u32,
+    pub upper_bound: u32,
+    pub witness: Solved,
+    /// `None` unless the pass met a position beyond its bound.
+    pub antipodes: Option<Vec<Vec<u32>>>,
+    region: Vec<usize>,
+    mirror: Option<Vec<u8>>,
+    pub bound: u32,
+    pub accounting: Accounting,
+    tables: TableFacts,
+    depths: Vec<Tally>,
+    solutions: Vec<Solved>,
+    /// Every position at distance `bound + 2` or more, with that distance.
+    #[serde(skip)]
+    pub far: BTreeMap<Vec<u32>, u32>,
+}
+
+impl Certificate {
+    /// `units` holds each unit of the plan once.
+    pub(super) fn new(puzzle: &Puzzle, plan: &Plan, units: Vec<Unit>) -> Result<Certificate> {
+        let mut depths: Vec<Tally> = plan.open_depths().map(|depth| Tally { depth, ..Tally::default() }).collect();
+        let mut solutions = Vec::new();
+        for unit in units {
+            depths.iter_mut().zip(&unit.tallies).for_each(|(total, part)| total.add(part));
+            solutions.extend(unit.solutions);
+        }
+        solutions.sort();
+        let accounting = account(puzzle, plan, &depths, solutions.len() as u64)?;
+        let far = far_positions(puzzle, plan.bound, &solutions)?;
+        let farthest = far.iter().rev().max_by_key(|solved| solved.length()).cloned();
+        let far: BTreeMap<_, _> = far.iter().map(|solved| (solved.tiles.clone(), solved.length())).collect();
+        let upper_bound = farthest.as_ref().map_or(plan.bound + 1, Solved::length).min(plan.tables.upper_bound());
+        let at_upper_bound = far.iter().filter(|&(_, &distance)| distance == upper_bound);
+        let antipodes = farthest.is_some().then(|| at_upper_bound.map(|(tiles, _)| tiles.clone()).collect());
+        let witness = farthest.unwrap_or_else(|| plan.witness.clone());
+        if plan.witness.length() > upper_bound {
+            return Err(unsound(format!("a position needs {} moves, yet none was found", plan.witness.length())));
+        }
+        Ok(Certificate {
+            kind: "diameter",
+            version: VERSION,
+            width: puzzle.split.width,
+            height: puzzle.split.height,
+            goal: puzzle.goal.tiles().to_vec(),
+            lower_bound: witness.length(),
+            upper_bound,
+            witness,
+            antipodes,
+            region: cells_of(puzzle.split.region).collect(),
+            mirror: puzzle.split.mirror.clone(),
+            bound: plan.bound,
+            accounting,
+            tables: plan.tables.clone(),
+            depths,
+            solutions,
+            far,
+        })
+    }
+}
+
+fn unsound(cause: String) -> Error {
+    Error::damaged("the proof", cause)
+}
+
+fn account(puzzle: &Puzzle, plan: &Plan, depths: &[Tally], single_search: u64) -> Result<Accounting> {
+    let members = plan.tables.members_per_coset;
+    let mut sums = Accounting { positions: puzzle.positions(), single_search, ..Accounting::default() };
+    for (&cosets, depth) in plan.tables.layers.iter().zip(0..) {
+        if let Some(tally) = depths.iter().find(|tally| tally.depth == depth) {
+            sums.symmetry += tally.mirrored * members;
+            sums.cover += tally.covered;
+        } else if depth % 2 == plan.bound % 2 {
+            sums.table_depth += cosets * members;
+        } else {
+            sums.parity += cosets * members;
+        }
+    }
+    match sums.parity + sums.symmetry + sums.table_depth + sums.cover + sums.single_search {
+        settled if settled == sums.positions => Ok(sums),
+        settled => Err(unsound(format!("it settles {settled} positions of {}", sums.positions))),
+    }
+}
+
+/// An optimal solution of every position at distance `bound + 2` or more, sorted.
+///
+/// Those of the bound's parity are the pass's own, and their mirror images. One of the other parity
+/// is that far only if all its neighbours are, and is then one move beyond the nearest of them.
+fn far_positions(puzzle: &Puzzle, bound: u32, solutions: &[Solved]) -> Result<Vec<Solved>> {
+    let mut known: HashMap<Board, Solved> = HashMap::new();
+    for solved in solutions.iter().filter(|solved| solved.length() > bound) {
+        known.insert(puzzle.board_of(&solved.tiles)?, solved.clone());
+        let image = puzzle.mirrored_solution(solved)?;
+        known.entry(puzzle.board_of(&image.tiles)?).or_insert(image);
+    }
+    let mut far: Vec<Solved> = known.values().cloned().collect();
+    for (_, board) in known.keys().flat_map(neighbours) {
+        let through = |(step, next): (Move, Board)| Some(format!("{}{}", step.letter(), known.get(&next)?.blank_moves));
+        let routes: Option<Vec<String>> = neighbours(&board).map(through).collect();
+        let shortest = routes.and_then(|routes| routes.into_iter().min_by_key(String::len));
+        far.extend(shortest.map(|blank_moves| Solved { tiles: board.tiles().to_vec(), blank_moves }));
+    }
+    far.sort();
+    Ok(far)
+}

@@ -1,0 +1,190 @@
+//! The parts against a plain search of whole boards, and proofs that are broken on purpose.
+
+use super::{
+    beam::Beam,
+    certificate::Certificate,
+    cover::cover,
+    pass::{Pass, Plan, Unit},
+    probe::probe,
+    puzzle::{Puzzle, Solved, neighbours},
+    single::Singles,
+    split::Cells,
+    tables::Tables,
+    terrain::Terrain,
+};
+use crate::{Board, Control, Result, Size, check};
+use std::collections::{BTreeMap, HashMap, VecDeque};
+
+/// The goal has the blank on `cell`, and the tiles in order around it.
+fn puzzle(width: usize, height: usize, cell: usize) -> Puzzle {
+    let mut tiles: Vec<u32> = (1..(width * height) as u32).collect();
+    tiles.insert(cell, 0);
+    Puzzle::new(Board::new(Size::new(width, height).unwrap(), tiles).unwrap()).unwrap()
+}
+
+fn tables(puzzle: &Puzzle) -> Tables {
+    Tables::build(puzzle.split.clone(), &Control::default()).unwrap()
+}
+
+/// The distance of every board from the nearest of `starts`.
+fn distances(starts: impl IntoIterator<Item = Board>) -> HashMap<Board, u32> {
+    let mut queue: VecDeque<(Board, u32)> = starts.into_iter().map(|board| (board, 0)).collect();
+    let mut known = HashMap::new();
+    while let Some((board, distance)) = queue.pop_front() {
+        known.entry(board).or_insert_with_key(|board| {
+            queue.extend(neighbours(board).map(|(_, next)| (next, distance + 1)));
+            distance
+        });
+    }
+    known
+}
+
+fn position(puzzle: &Puzzle, board: &Board) -> Cells {
+    board.tiles().iter().map(|tile| puzzle.goal.tiles().iter().position(|home| home == tile).unwrap() as u8).collect()
+}
+
+/// Runs a pass within `bound`, after `tamper` has had its way with the cosets to cover.
+fn pass(puzzle: &Puzzle, tables: &Tables, bound: u32, tamper: impl Fn(&mut Pass)) -> (Plan, Vec<Unit>) {
+    let control = Control::default();
+    let singles = Singles::new(puzzle, tables, 1 << 30, &control);
+    let plan = Plan::new(tables, Solved::new(&puzzle.goal, &[]), bound);
+    let mut pass = Pass::new(tables, &plan);
+    tamper(&mut pass);
+    let units = (0..plan.units).map(|unit| pass.run_unit(unit, &singles, &control).unwrap()).collect();
+    (plan, units)
+}
+
+fn certify(puzzle: &Puzzle, tables: &Tables, bound: u32, tamper: impl Fn(&mut Pass)) -> Result<Certificate> {
+    let (plan, units) = pass(puzzle, tables, bound, tamper);
+    Certificate::new(puzzle, &plan, units)
+}
+
+fn checked(certificate: &Certificate) -> check::Verdict {
+    check::certificate(&serde_json::to_value(certificate).unwrap())
+}
+
+#[test]
+fn depths_match_a_search_of_whole_boards() {
+    for puzzle in [puzzle(3, 3, 8), puzzle(3, 3, 1), puzzle(4, 2, 2), puzzle(2, 4, 0), puzzle(2, 2, 1)] {
+        let (tables, split) = (tables(&puzzle), &puzzle.split);
+        let ends_phase_one = |board: &Board| {
+            let home = |cell: usize| split.region >> cell & 1 == 1 || board.tiles()[cell] == puzzle.goal.tiles()[cell];
+            split.parity(board.blank()) == 0 && (0..split.cell_count()).all(home)
+        };
+        let depths = distances(distances([puzzle.goal.clone()]).into_keys().filter(ends_phase_one));
+        assert_eq!(depths.len() as u64, puzzle.positions());
+        for (board, depth) in depths {
+            assert_eq!(tables.one.depth(&tables.cosets, tables.cosets.coset_of(&position(&puzzle, &board))), depth);
+        }
+    }
+}
+
+#[test]
+fn the_cover_never_strikes_off_a_position_beyond_the_bound() {
+    for puzzle in [puzzle(3, 3, 8), puzzle(3, 3, 4), puzzle(4, 2, 5)] {
+        let (tables, exact) = (tables(&puzzle), distances([puzzle.goal.clone()]));
+        for (bound, patience) in [(9, 0), (22, 0), (25, 50), (28, 1000)] {
+            let mut left = HashMap::new();
+            for depth in (bound % 2..=tables.one.deepest()).step_by(2) {
+                let layer = tables.one.layer(&tables.cosets, depth);
+                for remainder in cover(&tables, &layer, depth, bound, patience, &Control::default()).unwrap() {
+                    let boards = remainder.members().unwrap().iter();
+                    let boards = boards.map(|&member| puzzle.board(&tables.cosets.position(remainder.coset, member)));
+                    left.extend(boards.map(|board| (board.clone(), exact[&board])));
+                }
+            }
+            let beyond = |distance: &&u32| **distance > bound && **distance % 2 == bound % 2;
+            assert_eq!(left.values().filter(beyond).count(), exact.values().filter(beyond).count());
+            assert!(left.len() < exact.len() / 2);
+        }
+    }
+}
+
+#[test]
+fn a_pass_finds_exactly_the_positions_beyond_its_bound() {
+    for (width, height, cell) in [(3, 3, 8), (3, 3, 2), (3, 3, 4), (3, 3, 7), (4, 2, 1), (2, 3, 2), (2, 2, 3)] {
+        let puzzle = puzzle(width, height, cell);
+        let (tables, exact) = (tables(&puzzle), distances([puzzle.goal.clone()]));
+        let greatest = *exact.values().max().unwrap();
+        for bound in greatest - 4..=greatest {
+            let certificate = certify(&puzzle, &tables, bound, |_| {}).unwrap();
+            let far = exact.iter().filter(|&(_, &distance)| distance >= bound + 2);
+            let far: BTreeMap<Vec<u32>, u32> =
+                far.map(|(board, &distance)| (board.tiles().to_vec(), distance)).collect();
+            assert_eq!(certificate.far, far, "{width}x{height}, blank on {cell}, bound {bound}");
+            assert!((greatest..=greatest.max(bound + 1)).contains(&certificate.upper_bound));
+            assert_eq!(certificate.antipodes.is_some(), bound + 2 <= greatest);
+            checked(&certificate).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_wide_beam_meets_the_exact_distance_and_never_beats_it() {
+    let puzzle = puzzle(3, 3, 8);
+    let (tables, control) = (tables(&puzzle), Control::default());
+    let mut boards: Vec<(Board, u32)> = distances([puzzle.goal.clone()]).into_iter().collect();
+    boards.sort_by(|a, b| a.0.tiles().cmp(b.0.tiles()));
+    let beam = Beam::new(&tables);
+    for (mut board, distance) in boards.into_iter().step_by(499).filter(|&(_, distance)| distance > 0) {
+        let search = |bound| beam.search(&position(&puzzle, &board), bound, 4096, &control).unwrap();
+        assert_eq!(search(distance - 1), None);
+        let moves = search(distance).unwrap();
+        assert!(moves.len() as u32 == distance && moves.iter().all(|&step| board.slide(step)) && board == puzzle.goal);
+    }
+}
+
+#[test]
+fn the_probe_reaches_the_published_distances() {
+    for (puzzle, distance) in [(puzzle(3, 3, 8), 31), (puzzle(5, 2, 9), 55), (puzzle(4, 3, 11), 53)] {
+        let (tables, control) = (tables(&puzzle), Control::default());
+        let singles = Singles::new(&puzzle, &tables, 1 << 30, &control);
+        assert_eq!(probe(&tables, &singles, &control).unwrap().length(), distance);
+    }
+}
+
+#[test]
+fn a_skipped_coset_is_caught() {
+    let puzzle = puzzle(4, 2, 7);
+    let tables = tables(&puzzle);
+    let fault = certify(&puzzle, &tables, 35, |pass| pass.layers[1].1.truncate(1)).unwrap_err();
+    assert!(fault.to_string().contains("positions of 20160"), "{fault}");
+
+    // Covering another coset twice in its place keeps the sums right, but not the fingerprint.
+    let certificate = certify(&puzzle, &tables, 35, |pass| pass.layers[1].1[0] = pass.layers[1].1[1]).unwrap();
+    assert!(checked(&certificate).unwrap_err().contains("are not the cosets of that depth"));
+}
+
+#[test]
+fn a_table_entry_that_is_too_low_is_caught() {
+    let puzzle = puzzle(3, 3, 8);
+    let mut tables = tables(&puzzle);
+    let honest = certify(&puzzle, &tables, 29, |_| {}).unwrap();
+    let antipode = puzzle.board_of(&honest.witness.tiles).unwrap();
+    let hidden =
+        [antipode.clone(), puzzle.board_of(&puzzle.mirrored_solution(&honest.witness).unwrap().tiles).unwrap()];
+    for board in &hidden {
+        let coset = tables.cosets.coset_of(&position(&puzzle, board));
+        tables.one.overwrite(&tables.cosets, coset, 11);
+    }
+    let false_proof = certify(&puzzle, &tables, 29, |_| {}).unwrap();
+    assert_eq!((honest.upper_bound, false_proof.upper_bound), (31, 30));
+    assert!(checked(&false_proof).unwrap_err().contains("phase-one table's checksum"));
+
+    // An entry that is too low, yet high enough to need a cover, stops the proof itself.
+    let mut tables = self::tables(&puzzle);
+    let coset = tables.cosets.coset_of(&position(&puzzle, &antipode));
+    let depth = tables.one.depth(&tables.cosets, coset) - 4;
+    tables.one.overwrite(&tables.cosets, coset, depth);
+    tables.terrain = Terrain::build(&tables.cosets, &tables.one).unwrap();
+    let remainders = cover(&tables, &[coset], depth, 29, 1000, &Control::default()).unwrap();
+    assert!(remainders[0].members().unwrap_err().to_string().contains("has no solution of its depth"));
+}
+
+#[test]
+fn a_missing_unit_is_caught() {
+    let puzzle = puzzle(3, 3, 8);
+    let (plan, mut units) = pass(&puzzle, &tables(&puzzle), 29, |_| {});
+    units.pop();
+    assert!(Certificate::new(&puzzle, &plan, units).unwrap_err().to_string().contains("positions of 181440"));
+}
