@@ -151,8 +151,12 @@ fn a_skipped_coset_is_caught() {
     assert!(fault.to_string().contains("positions of 20160"), "{fault}");
 
     // Covering another coset twice in its place keeps the sums right, but not the fingerprint.
-    let certificate = certify(&puzzle, &tables, 35, |pass| pass.layers[1].1[0] = pass.layers[1].1[1]).unwrap();
-    assert!(checked(&certificate).unwrap_err().contains("are not the cosets of that depth"));
+    let repeat_one = |pass: &mut Pass| {
+        let (_, shallowest) = pass.layers.last_mut().unwrap();
+        shallowest[0] = shallowest[1];
+    };
+    let fault = checked(&certify(&puzzle, &tables, 35, repeat_one).unwrap()).unwrap_err();
+    assert!(fault.contains("are not the cosets of that depth"), "{fault}");
 }
 
 #[test]
