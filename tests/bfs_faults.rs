@@ -3,6 +3,7 @@
 mod common;
 
 use common::{Ran, feed, optile, optile_with_ulimit, run};
+use optile::bfs::{Search, Shape, Source, Space, State, Target};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::Value;
@@ -115,7 +116,7 @@ fn a_full_disk_is_named_and_loses_nothing() {
     let dir = tempfile::tempdir().unwrap();
     // A limit on file size makes writes fail part-way, as a full disk does. Each one lets the search go further.
     let mut depth = 1;
-    for blocks in [1, 8, 64, 500] {
+    for blocks in [2, 8, 64, 500] {
         let ran = feed(&mut search(optile_with_ulimit(&format!("-f {blocks}")), SMALL, dir.path()), b"");
         ran.exits(2).says("cannot write").says(dir.path().to_str().unwrap());
         let before = std::mem::replace(&mut depth, saved_depth(SMALL, dir.path()));
@@ -220,4 +221,179 @@ fn without_a_work_folder_the_cache_holds_the_layers_until_there_is_an_answer() {
     assert!(!layer_files(&cache.path().join("bfs")).is_empty());
     assert_eq!(answer(attempt("1G")), expected(SMALL));
     assert!(layer_files(&cache.path().join("bfs")).is_empty());
+}
+
+#[test]
+fn a_segment_from_a_run_with_other_spans_is_never_counted() {
+    let [ours, theirs] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let whole = answer(finish(&format!("{SMALL} --threads 1 --shard 0/8"), theirs.path()));
+    finish("--size 4x4 --max-depth 21 --on-disk --threads 1", ours.path()).exits(0);
+    // This plans the next layer, but has no room to write any of it.
+    finish(&format!("{SMALL} --threads 1 --disk 1K"), ours.path()).exits(3);
+    let [plan, their_plan] = [&ours, &theirs].map(|dir| fs::read(dir.path().join("layer-21/plan")).unwrap());
+    assert_ne!(plan, their_plan);
+    let [file, their_file] = [&ours, &theirs].map(|dir| dir.path().join("layer-21/000000.seg"));
+    fs::copy(their_file, &file).unwrap();
+    assert_eq!(finish(SMALL, ours.path()).exits(2).says(&format!("{} is damaged", file.display())).stdout, "");
+    fs::remove_file(file).unwrap();
+    assert_eq!(answer(finish(SMALL, ours.path())), whole);
+}
+
+#[test]
+fn a_users_own_folder_named_like_a_layer_is_left_alone() {
+    let dir = tempfile::tempdir().unwrap();
+    let notes = dir.path().join("layer-1/notes.txt");
+    fs::create_dir(notes.parent().unwrap()).unwrap();
+    fs::write(&notes, "mine").unwrap();
+    // The first refusal must not turn the folder into a job's.
+    for _ in 0..2 {
+        finish("--size 3x2", dir.path()).exits(2).says("holds layer-1");
+    }
+    assert_eq!(fs::read_to_string(notes).unwrap(), "mine");
+}
+
+const TINY: &str = "--size 3x3 --on-disk";
+
+fn in_cache(args: &str, cache: &Path) -> Command {
+    let mut command = optile();
+    command.env("OPTILE_CACHE_DIR", cache).args(["bfs", "--json"]).args(args.split(' '));
+    command
+}
+
+fn finish_in_cache(args: &str, cache: &Path) -> Ran {
+    feed(&mut in_cache(args, cache), b"")
+}
+
+fn cached_folders(cache: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(cache.join("bfs")).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).filter(|path| path.is_dir()).collect()
+}
+
+/// A cache with a stopped search in it, and that search's folder.
+fn stopped_in_cache() -> (tempfile::TempDir, PathBuf) {
+    let cache = tempfile::tempdir().unwrap();
+    finish_in_cache(&format!("{TINY} --disk 4K"), cache.path()).exits(3).says("resumes from");
+    let [folder] = cached_folders(cache.path()).try_into().unwrap();
+    (cache, folder)
+}
+
+fn second_copy(folder: &Path) -> PathBuf {
+    format!("{}1", folder.to_str().unwrap().strip_suffix('0').unwrap()).into()
+}
+
+#[test]
+fn a_shallow_search_leaves_a_deeper_one_in_the_cache() {
+    let (cache, folder) = stopped_in_cache();
+    let before = segments(&folder);
+    let shallow = finish_in_cache("--size 3x3 --max-depth 2", cache.path()).exits(0).says("a deeper search resumes");
+    assert_eq!(shallow.json()["layers"], serde_json::json!([1, 2, 4]));
+    assert!(!before.is_empty() && segments(&folder) == before);
+    assert_eq!(answer(finish_in_cache(TINY, cache.path())), expected(TINY));
+    assert!(cached_folders(cache.path()).is_empty());
+}
+
+#[test]
+fn a_search_stopped_in_a_second_copy_is_resumed() {
+    let (cache, folder) = stopped_in_cache();
+    fs::rename(&folder, second_copy(&folder)).unwrap();
+    // This one fits in memory, so it has no other reason to look in the cache.
+    assert_eq!(answer(finish_in_cache("--size 3x3", cache.path())), expected(TINY));
+    assert!(cached_folders(cache.path()).is_empty());
+}
+
+#[test]
+fn a_half_deleted_folder_blocks_nothing_and_is_cleared() {
+    let (cache, folder) = stopped_in_cache();
+    fs::remove_file(folder.join("job.json")).unwrap();
+    fs::rename(&folder, folder.with_extension("trash")).unwrap();
+    fs::create_dir(second_copy(&folder).with_extension("trash")).unwrap();
+    assert_eq!(answer(finish_in_cache(TINY, cache.path())), expected(TINY));
+    assert!(cached_folders(cache.path()).is_empty());
+}
+
+#[test]
+fn a_passing_read_error_leaves_the_work_in_the_cache() {
+    let cache = tempfile::tempdir().unwrap();
+    let mut command = in_cache("--size 4x3 --on-disk", cache.path());
+    let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    wait_until(|| cached_folders(cache.path()).iter().any(|folder| folder.join("checkpoint").exists()));
+    let folder = cached_folders(cache.path()).remove(0);
+    let (checkpoint, aside) = (folder.join("checkpoint"), folder.join("aside"));
+    let lock = fs::File::open(folder.join("checkpoint.lock")).unwrap();
+    lock.lock().unwrap();
+    fs::rename(&checkpoint, &aside).unwrap();
+    // A link to itself cannot be opened.
+    std::os::unix::fs::symlink("checkpoint", &checkpoint).unwrap();
+    drop(lock);
+    Ran::from(child.wait_with_output().unwrap()).exits(2).says("checkpoint");
+    fs::rename(aside, checkpoint).unwrap();
+    assert!(!segments(&folder).is_empty());
+    let resumed = finish_in_cache("--size 4x3 --max-depth 2", cache.path()).exits(0).says("a deeper search resumes");
+    assert_eq!(resumed.json()["layers"], serde_json::json!([1, 2, 4]));
+}
+
+/// Eight states in a ring, one to a slot.
+#[derive(Clone)]
+struct Ring {
+    shape: Shape,
+    start: State,
+}
+
+impl Ring {
+    fn new() -> Self {
+        let shape = Shape { name: "ring".into(), key_len: 0, slots: 8, degree: 1, bipartite: false, states: None };
+        Self { shape, start: State { key: vec![], slot: 0, lane: 0 } }
+    }
+}
+
+impl Space for Ring {
+    fn shape(&self) -> Shape {
+        self.shape.clone()
+    }
+
+    fn start(&self) -> State {
+        self.start.clone()
+    }
+
+    fn neighbours(&self, prefix: &[u8], _wanted: &[u8], visit: &mut dyn FnMut(&[u8], u32)) {
+        visit(prefix, 0);
+    }
+
+    fn split(&self, prefix: &[u8], visit: &mut dyn FnMut(&[u8])) {
+        visit(&[prefix, &[0]].concat());
+    }
+
+    fn cross(&self, _from: &[u8], _to: &[u8], _edge: u32, source: Source<'_>, target: &mut Target) {
+        let (slots, words) = source.words();
+        for (&slot, &word) in slots.iter().zip(words.iter()) {
+            target.add_all([1, 7].map(|turn| ((slot + turn) % 8, word)));
+        }
+    }
+}
+
+#[test]
+fn an_edited_space_of_the_same_name_does_not_resume() {
+    let dir = tempfile::tempdir().unwrap();
+    let search = Search::new().work_dir(dir.path());
+    assert_eq!(search.run(&Ring::new()).unwrap().layers, [1, 2, 2, 2, 1]);
+    let refused = |field: &str, edit: fn(&mut Ring)| {
+        let mut ring = Ring::new();
+        edit(&mut ring);
+        let error = search.run(&ring).unwrap_err().to_string();
+        assert!(error.contains(&format!("a different job: {field} is")), "{error}");
+    };
+    refused("key_len", |ring| (ring.shape.key_len, ring.start.key) = (1, vec![0]));
+    refused("slots", |ring| ring.shape.slots = 9);
+    refused("bipartite", |ring| ring.shape.bipartite = true);
+    refused("states", |ring| ring.shape.states = Some(u128::MAX));
+    refused("start", |ring| ring.start.lane = 1);
+}
+
+#[test]
+#[cfg(debug_assertions)]
+#[should_panic(expected = "slot 7 is not below Shape::slots, 7")]
+fn a_slot_past_the_shape_is_caught() {
+    let mut ring = Ring::new();
+    ring.shape.slots = 7;
+    let _ = Search::new().run(&ring);
 }

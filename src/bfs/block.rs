@@ -134,17 +134,21 @@ impl Target {
     }
 
     /// Marks as reached the states of word `slot` whose bits are set in `lanes`.
-    /// The slot must be below [`Shape::slots`](super::Shape::slots).
+    ///
+    /// # Panics
+    /// With debug assertions, if `slot` is not below [`Shape::slots`](super::Shape::slots). Without them
+    /// this is not checked, for speed, and such a slot makes the counts wrong.
     #[inline]
     pub fn add(&mut self, slot: u16, lanes: u64) {
         self.add_all([(slot, lanes)]);
     }
 
-    /// [`add`](Self::add) for many words, which is faster.
+    /// [`add`](Self::add) for many words, which is faster. The same bound on slots holds.
     #[inline(always)]
     pub fn add_all(&mut self, words: impl IntoIterator<Item = (u16, u64)>) {
         let (gathered, touched) = (&mut *self.words, &mut self.touched.0);
         for (slot, lanes) in words {
+            debug_assert!(usize::from(slot) < self.slots, "slot {slot} is not below Shape::slots, {}", self.slots);
             gathered[usize::from(slot)] |= lanes;
             touched[usize::from(slot)] = 0xFF;
         }

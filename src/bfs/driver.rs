@@ -114,7 +114,7 @@ impl<'a> Driver<'a> {
         let (peak_disk, written) = self.folder().map_or((0, 0), Folder::peak_and_written);
         let census = end.and_then(|end| census(self.search, self.shape, self.frontier, end));
         if let Some(workplace) = self.workplace {
-            workplace.close(self.search, matches!(census, Ok(Census { end: End::Complete | End::MaxDepth, .. })));
+            workplace.close(self.search, census.as_ref().ok().map(|census| &census.end));
         }
         Ok(Census { peak_disk, written, ..census? })
     }
@@ -137,8 +137,8 @@ impl<'a> Driver<'a> {
     }
 
     fn advance_to_end(&mut self) -> Result<End> {
-        if Workplace::is_wanted_at_once(self.search, self.shape) {
-            self.workplace = Some(Workplace::open(self.search, self.shape)?);
+        if Workplace::is_wanted_at_once(self.search, self.space) {
+            self.workplace = Some(Workplace::open(self.search, self.space)?);
             self.load()?;
         }
         loop {
@@ -245,7 +245,7 @@ impl<'a> Driver<'a> {
     fn step_on_disk(&mut self, keep: bool) -> Result<()> {
         let workplace = match self.workplace.take() {
             Some(workplace) => workplace,
-            None => Workplace::open(self.search, self.shape)?,
+            None => Workplace::open(self.search, self.space)?,
         };
         let dir = self.workplace.insert(workplace).folder.dir().to_owned();
         if !std::mem::replace(&mut self.gone_to_disk, true) {

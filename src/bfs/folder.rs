@@ -14,6 +14,7 @@
 use super::{
     Shape,
     layer::{Layer, Page, PageReader},
+    plan::Span,
     segment,
 };
 use crate::{
@@ -57,7 +58,8 @@ impl Frontier {
 pub(super) struct Stored {
     pub(super) depth: usize,
     pub(super) name: String,
-    pub(super) segments: usize,
+    /// The checksum of each segment's span.
+    pub(super) spans: Vec<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -126,19 +128,30 @@ impl Folder {
     /// Replaces the checkpoint and deletes what it no longer needs. The caller holds the lock.
     pub(super) fn publish(&self, checkpoint: &Checkpoint) -> Result<()> {
         write_json(&self.dir.join("checkpoint"), checkpoint)?;
-        self.sweep(Some(checkpoint));
-        Ok(())
+        self.sweep(Some(checkpoint))
+    }
+
+    /// Refuses a folder that is no job's yet, if a sweep would take something of the user's for a layer.
+    pub(super) fn check_no_strangers(&self) -> Result<()> {
+        // In this order, since a shard that starts alongside writes job.json before any layer.
+        let Some(name) = self.layer_names().next() else { return Ok(()) };
+        let description = self.dir.join("job.json");
+        if description.try_exists().map_err(Error::io("read", &description))? {
+            return Ok(());
+        }
+        let cause =
+            format!("it has no job.json, but holds {name}, which a search would delete; use another --work-dir");
+        Err(Error::input(self.dir.display(), cause))
     }
 
     /// Clears what a killed process left behind.
     pub(super) fn tidy(&self) -> Result<()> {
         let _lock = self.lock()?;
         store::remove_partials(&self.dir.join("checkpoint"));
-        self.sweep(self.checkpoint()?.as_ref());
-        Ok(())
+        self.sweep(self.checkpoint()?.as_ref())
     }
 
-    fn sweep(&self, checkpoint: Option<&Checkpoint>) {
+    fn sweep(&self, checkpoint: Option<&Checkpoint>) -> Result<()> {
         let mut needed = Vec::new();
         if let Some(checkpoint) = checkpoint {
             let next = checkpoint.current.depth + 1;
@@ -146,11 +159,17 @@ impl Folder {
             needed.extend((!checkpoint.complete).then(|| layer_name(next, true)));
             needed.extend((!checkpoint.complete && checkpoint.counts.len() == next).then(|| layer_name(next, false)));
         }
-        for name in self.layer_names().filter(|name| !needed.contains(name)) {
+        let stale: Vec<String> = self.layer_names().filter(|name| !needed.contains(name)).collect();
+        if !stale.is_empty() {
+            // The checkpoint's writer may have been killed between its rename and its sync.
+            sync_dir(&self.dir)?;
+        }
+        for name in stale {
             // A process that has fallen behind may still be writing there. The next sweep gets it.
             let _ = fs::remove_dir_all(self.dir.join(name));
         }
         self.measure();
+        Ok(())
     }
 
     fn layer_names(&self) -> impl Iterator<Item = String> {
@@ -197,9 +216,8 @@ impl Folder {
     /// Creates a layer's folder so that it survives a power cut.
     pub(super) fn create_layer(&self, name: &str) -> Result<PathBuf> {
         let path = self.dir.join(name);
-        fs::create_dir_all(&path)
-            .and_then(|()| File::open(&self.dir)?.sync_all())
-            .map_err(Error::io("create", &path))?;
+        fs::create_dir_all(&path).map_err(Error::io("create", &path))?;
+        sync_dir(&self.dir)?;
         Ok(path)
     }
 
@@ -209,8 +227,8 @@ impl Folder {
         let Some(Checkpoint { counts, complete, previous, current }) = self.checkpoint()? else { return Ok(None) };
         let open = |stored: &Stored| {
             let mut layer = Layer::new(&self.shape);
-            for segment in 0..stored.segments {
-                layer.append(segment::open(&self.segment_path(&stored.name, segment), &self.shape)?);
+            for (segment, &span) in stored.spans.iter().enumerate() {
+                layer.append(segment::open(&self.segment_path(&stored.name, segment), &self.shape, span)?);
             }
             if counts.get(stored.depth) != Some(&layer.count) {
                 let cause = format!("its segments hold {} states, which is not what the checkpoint says", layer.count);
@@ -230,7 +248,7 @@ impl Folder {
         if old.as_ref().is_some_and(|old| old.stage() >= frontier.stage()) {
             return Ok(());
         }
-        self.sweep(old.as_ref());
+        self.sweep(old.as_ref())?;
         let store = |depth: usize, layer: &Layer| {
             let kept = old.iter().flat_map(Checkpoint::layers).find(|stored| stored.depth == depth);
             kept.cloned().map_or_else(|| self.write_layer(depth, layer), Ok)
@@ -248,7 +266,8 @@ impl Folder {
     fn write_layer(&self, depth: usize, layer: &Layer) -> Result<Stored> {
         let name = format!("layer-{depth}-saved");
         self.create_layer(&name)?;
-        segment::write(&self.segment_path(&name, 0), &self.shape, &|bytes| self.reserve(bytes), |sink| {
+        let span = Span::whole(self.shape.key_len).checksum();
+        segment::write(&self.segment_path(&name, 0), &self.shape, span, &|bytes| self.reserve(bytes), |sink| {
             let (mut copy, mut reader, mut buffer) = (Layer::new(&self.shape), PageReader::default(), Vec::new());
             copy.count = layer.count;
             for index in 0..layer.pages() {
@@ -259,13 +278,17 @@ impl Folder {
             }
             Ok(copy)
         })?;
-        Ok(Stored { depth, name, segments: 1 })
+        Ok(Stored { depth, name, spans: vec![span] })
     }
 }
 
 /// The folder of a layer that is computed on disk, with its states kept or only counted.
 pub(super) fn layer_name(depth: usize, keep: bool) -> String {
     format!("layer-{depth}{}", if keep { "" } else { "-counted" })
+}
+
+pub(super) fn sync_dir(dir: &Path) -> Result<()> {
+    File::open(dir).and_then(|dir| dir.sync_all()).map_err(Error::io("sync", dir))
 }
 
 pub(super) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {

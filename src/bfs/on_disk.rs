@@ -5,7 +5,7 @@
 
 use super::{
     expand::{Step, Workers},
-    folder::{Checkpoint, Folder, Stage, Stored, layer_name, read_json, write_json},
+    folder::{Checkpoint, Folder, Stage, Stored, layer_name, read_json, sync_dir, write_json},
     plan::{self, Span},
     segment,
 };
@@ -49,7 +49,7 @@ impl DiskStep<'_> {
             self.compute(&name, &spans, &missing)?;
             missing.retain(|&segment| !self.folder.segment_path(&name, segment).exists());
             if missing.is_empty() {
-                return self.finish(Stored { depth, name, segments: spans.len() });
+                return self.finish(Stored { depth, name, spans: spans.iter().map(Span::checksum).collect() });
             }
             if self.folder.stage()? != Some(self.stage) {
                 return Ok(());
@@ -120,7 +120,7 @@ impl DiskStep<'_> {
             if self.shard.count > 1 && self.folder.is_capped() {
                 self.folder.measure();
             }
-            segment::write(&path, self.step.shape, &|bytes| self.folder.reserve(bytes), |sink| {
+            segment::write(&path, self.step.shape, span.checksum(), &|bytes| self.folder.reserve(bytes), |sink| {
                 self.workers.expand(&self.step, span, self.keep.then_some(sink))
             })?;
         }
@@ -131,12 +131,11 @@ impl DiskStep<'_> {
         let _lock = self.folder.lock()?;
         let Some(old) = self.folder.checkpoint()?.filter(|old| old.stage() == self.stage) else { return Ok(()) };
         let mut count = 0;
-        for segment in 0..layer.segments {
-            count += segment::open(&self.folder.segment_path(&layer.name, segment), self.step.shape)?.count;
+        for (segment, &span) in layer.spans.iter().enumerate() {
+            count += segment::open(&self.folder.segment_path(&layer.name, segment), self.step.shape, span)?.count;
         }
         // A process killed between its rename and its sync of the folder leaves that to us.
-        let dir = self.folder.dir().join(&layer.name);
-        std::fs::File::open(&dir).and_then(|dir| dir.sync_all()).map_err(Error::io("sync", dir))?;
+        sync_dir(&self.folder.dir().join(&layer.name))?;
         let counts = [&old.counts[..layer.depth], &[count]].concat();
         self.folder.publish(&match (count, self.keep) {
             (0, _) => Checkpoint { complete: true, previous: None, ..old },

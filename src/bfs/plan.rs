@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::expand::Step;
-use crate::Result;
+use crate::{Result, store};
 
 /// The keys from `first` to `last`, both included.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +23,14 @@ impl Span {
             key
         };
         Self { first: padded(0), last: padded(u8::MAX) }
+    }
+
+    pub(super) fn whole(key_len: usize) -> Self {
+        Self::of_prefix(&[], key_len)
+    }
+
+    pub(super) fn checksum(&self) -> u64 {
+        store::checksum(&[&self.first[..], &self.last].concat())
     }
 
     /// The digits that all its keys start with.
@@ -59,7 +67,7 @@ pub(super) fn spans(step: &Step, count: u64) -> Vec<Span> {
     let guide = if step.shape.bipartite { step.previous } else { step.current };
     let (key_len, pages, count) = (step.shape.key_len, guide.pages(), count.min(guide.pages() as u64));
     let page_at = |part: f64| ((1.0 - (1.0 - part / count as f64).powi(2)) * pages as f64) as usize;
-    let (mut spans, mut rest) = (Vec::new(), Span::of_prefix(&[], key_len));
+    let (mut spans, mut rest) = (Vec::new(), Span::whole(key_len));
     for cut in 1..count {
         // Of the places nearby, take the one with the shortest prefix, which fewest sources straddle.
         let [early, late] = [-0.3, 0.3].map(|shift| page_at(cut as f64 + shift).min(pages - 1));

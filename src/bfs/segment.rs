@@ -6,7 +6,7 @@
 //! | | The pages, back to back |
 //! | | The index. For each page: length (4), blocks (4), checksum (8), first key, last key |
 //! | 16 | The count of states |
-//! | 8 | A checksum of the space's name and the file's, so that no other segment passes for this one |
+//! | 8 | A checksum of the space's name, the file's and the span, so that no other segment passes for this one |
 //! | 8 | The number of pages |
 //! | 8 | A checksum of everything after the pages |
 
@@ -24,9 +24,10 @@ pub(super) fn damaged(path: &Path, cause: impl Display) -> Error {
     Error::damaged(path, format!("{cause}; restore it from a copy, or delete the work folder to start again"))
 }
 
-fn identity(path: &Path, shape: &Shape) -> u64 {
+/// `span` is the checksum of the keys covered. Runs with other threads or memory cut a layer at other keys.
+fn identity(path: &Path, shape: &Shape, span: u64) -> u64 {
     let names: Vec<_> = path.iter().rev().take(2).map(|name| name.to_string_lossy()).collect();
-    store::checksum(format!("{} {}", shape.name, names.join(" ")).as_bytes())
+    store::checksum(format!("{} {} {span:016x}", shape.name, names.join(" ")).as_bytes())
 }
 
 fn entry_bytes(shape: &Shape) -> usize {
@@ -38,6 +39,7 @@ fn entry_bytes(shape: &Shape) -> usize {
 pub(super) fn write(
     path: &Path,
     shape: &Shape,
+    span: u64,
     reserve: &dyn Fn(u64) -> Result<()>,
     fill: impl FnOnce(&mut dyn FnMut(&[u8]) -> Result<Place>) -> Result<Layer>,
 ) -> Result<()> {
@@ -54,7 +56,7 @@ pub(super) fn write(
         let part = fill(&mut |page| {
             Ok(Place::Disk { file: file.clone(), offset: append(page)?, checksum: store::checksum(page) })
         })?;
-        append(&footer(&part, identity(path, shape))).map(drop)
+        append(&footer(&part, identity(path, shape, span))).map(drop)
     };
     let written = store::write_atomic(path, |out| {
         write_all(out).map_err(|error| {
@@ -84,7 +86,7 @@ fn number(bytes: &[u8]) -> u128 {
 }
 
 /// Reads a segment's index and checks it. Each page is checked whenever it is read.
-pub(super) fn open(path: &Path, shape: &Shape) -> Result<Layer> {
+pub(super) fn open(path: &Path, shape: &Shape, span: u64) -> Result<Layer> {
     let file = File::open(path).map_err(|cause| match cause.kind() {
         ErrorKind::NotFound => damaged(path, "it is missing"),
         _ => Error::io("read", path)(cause),
@@ -101,8 +103,8 @@ pub(super) fn open(path: &Path, shape: &Shape) -> Result<Layer> {
         return Err(damaged(path, "it does not start as a version 1 segment does"));
     }
     let trailer = tail(TRAILER_BYTES)?;
-    if number(&trailer[16..24]) != u128::from(identity(path, shape)) {
-        return Err(damaged(path, "it is cut short, or belongs to another layer or search"));
+    if number(&trailer[16..24]) != u128::from(identity(path, shape, span)) {
+        return Err(damaged(path, "it is cut short, or belongs to another layer, search or run"));
     }
     let pages = number(&trailer[24..32]).min(size.into()) as usize;
     let footer = tail(pages.saturating_mul(entry_bytes(shape)).saturating_add(TRAILER_BYTES))?;

@@ -16,7 +16,8 @@ pub struct State {
 /// The fixed facts about a state space.
 #[derive(Clone, Debug)]
 pub struct Shape {
-    /// Names the space, its start and its encoding. A work folder is resumed only under the same name.
+    /// Names the space, its start and its encoding. A work folder is resumed only under the same name, start,
+    /// `key_len`, `slots`, `bipartite` and `states`. Change the name when you change the moves or the weights.
     pub name: String,
     /// Digits in a block's key, at most 256.
     pub key_len: usize,
@@ -56,6 +57,7 @@ pub trait Space: Sync {
     fn split(&self, prefix: &[u8], visit: &mut dyn FnMut(&[u8]));
 
     /// Adds to `target` the states of block `to` that `edge` reaches from the `source` states of block `from`.
+    /// Every slot added must be below [`Shape::slots`].
     fn cross(&self, from: &[u8], to: &[u8], edge: u32, source: Source<'_>, target: &mut Target);
 
     /// How many blocks this one stands for, in a space that keeps one block of each symmetric family.

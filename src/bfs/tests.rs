@@ -230,7 +230,8 @@ fn every_altered_byte_of_a_segment_is_noticed() {
     let search = Search::new().work_dir(dir.path());
     assert_eq!(search.clone().max_depth(12).run(&space).unwrap().end, End::MaxDepth);
     let (shape, path) = (space.shape(), dir.path().join("layer-11-saved/000000.seg"));
-    let read = || segment::open(&path, &shape)?.states(&shape, usize::MAX);
+    let span = plan::Span::whole(shape.key_len).checksum();
+    let read = || segment::open(&path, &shape, span)?.states(&shape, usize::MAX);
     let sound = std::fs::read(&path).unwrap();
     assert!(!read().unwrap().is_empty());
     for at in 0..sound.len() {

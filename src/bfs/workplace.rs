@@ -1,15 +1,25 @@
 //! Opens a search's work folder as a job: the one that the user named, or else one in the cache.
 
-use super::{FORMAT, Search, Shape, folder::Folder, search::REQUESTS};
+use super::{
+    End, FORMAT, Search, Shape, Space, State,
+    folder::{Folder, sync_dir},
+    search::REQUESTS,
+};
 use crate::{
     Error, Result,
     job::Job,
     store::{self, Cache},
 };
+use serde_json::{Value, json};
 use std::{
+    cmp::Reverse,
     fs::{self, File},
-    path::PathBuf,
+    io::ErrorKind,
+    path::{Path, PathBuf},
 };
+
+/// The extension that a folder in the cache has while it is being deleted.
+const TRASH: &str = "trash";
 
 pub(super) struct Workplace {
     pub(super) folder: Folder,
@@ -18,64 +28,139 @@ pub(super) struct Workplace {
     scratch_lock: Option<File>,
 }
 
-/// Identical searches that run at once take the next `copy`.
-fn scratch_dir(search: &Search, shape: &Shape, copy: usize) -> PathBuf {
-    let identity = store::checksum(format!("{} {}", FORMAT.version, spec(search, shape)).as_bytes());
-    Cache::default().dir().join("bfs").join(format!("{identity:016x}-{copy}"))
-}
-
-fn spec(search: &Search, shape: &Shape) -> serde_json::Value {
+fn spec(search: &Search, space: &dyn Space) -> Value {
+    let Shape { name, key_len, slots, bipartite, states, degree: _ } = space.shape();
+    let State { key, slot, lane } = space.start();
     let mut spec = search.spec.clone();
-    spec.insert("space".into(), shape.name.as_str().into());
+    let fields = [
+        ("space", json!(name)),
+        ("key_len", json!(key_len)),
+        ("slots", json!(slots)),
+        ("bipartite", json!(bipartite)),
+        // As text, since it may not fit in 64 bits.
+        ("states", json!(states.map(|states| states.to_string()))),
+        ("start", json!([key, slot, lane])),
+    ];
+    spec.extend(fields.map(|(field, value)| (field.into(), value)));
     spec.into()
 }
 
 impl Workplace {
     /// Whether to open one before the search needs it: the user named it, or an earlier run left it.
-    pub(super) fn is_wanted_at_once(search: &Search, shape: &Shape) -> bool {
-        search.work_dir.is_some() || scratch_dir(search, shape, 0).exists()
+    pub(super) fn is_wanted_at_once(search: &Search, space: &dyn Space) -> bool {
+        search.work_dir.is_some() || !Scratch::new(&spec(search, space)).leftovers().is_empty()
     }
 
-    pub(super) fn open(search: &Search, shape: &Shape) -> Result<Self> {
+    pub(super) fn open(search: &Search, space: &dyn Space) -> Result<Self> {
+        let (spec, shape) = (spec(search, space), space.shape());
         let (dir, scratch_lock) = match &search.work_dir {
             Some(dir) => (dir.clone(), None),
-            None => claim_scratch(search, shape)?,
+            None => Scratch::new(&spec).claim(&shape).map(|(dir, lock)| (dir, Some(lock)))?,
         };
-        let job = Job::open(&dir, FORMAT, &spec(search, shape), search.shard, &search.control)?;
+        let folder = Folder::new(&dir, &shape, search.disk_cap);
+        folder.check_no_strangers()?;
+        let job = Job::open(&dir, FORMAT, &spec, search.shard, &search.control)?;
         job.append(REQUESTS, &search.max_depth)?;
         job.commit()?;
-        let folder = Folder::new(&dir, shape, search.disk_cap);
         folder.tidy()?;
         Ok(Self { folder, job, scratch_lock })
     }
 
-    /// Deletes a folder in the cache, unless it holds work that a later run can resume.
-    pub(super) fn close(self, search: &Search, answered: bool) {
-        let Self { folder, job, scratch_lock } = self;
-        drop(job);
-        if scratch_lock.is_none() {
+    /// Deletes a folder in the cache, unless it holds work that a later run can resume. A failed search has no `end`.
+    pub(super) fn close(self, search: &Search, end: Option<&End>) {
+        if self.scratch_lock.is_none() {
             return;
         }
-        let dir = folder.dir();
-        if !answered && matches!(folder.stage(), Ok(Some(_))) {
+        let unfinished = match end {
+            Some(End::Complete) => None,
+            Some(End::MaxDepth) => self.was_asked_deeper(search).unwrap_or(true).then_some("a deeper"),
+            _ => Some("the same"),
+        };
+        // An error in reading may pass, so it is no proof that there is nothing to resume.
+        let unfinished = unfinished.filter(|_| matches!(self.folder.stage(), Ok(Some(_)) | Err(Error::Io { .. })));
+        drop(self.job);
+        let dir = self.folder.dir();
+        if let Some(which) = unfinished {
             search
                 .control
-                .notice(&format!("the same search resumes from {}; delete it to free the disk", dir.display()));
-        } else if let Err(cause) = fs::remove_dir_all(dir) {
-            search.control.notice(&Error::io("delete", dir)(cause).to_string());
+                .notice(&format!("{which} search resumes from {}; delete it to free the disk", dir.display()));
+        } else if let Err(error) = discard(dir) {
+            search.control.notice(&error.to_string());
         }
+    }
+
+    fn was_asked_deeper(&self, search: &Search) -> Result<bool> {
+        let requests = self.job.folder().records(&search.control)?.read::<Option<usize>>(REQUESTS)?;
+        let depth = |request: Option<usize>| request.unwrap_or(usize::MAX);
+        Ok(requests.into_iter().any(|request| depth(request) > depth(search.max_depth)))
     }
 }
 
-fn claim_scratch(search: &Search, shape: &Shape) -> Result<(PathBuf, Option<File>)> {
-    let mut copy = 0;
-    loop {
-        let dir = scratch_dir(search, shape, copy);
-        let parent = dir.parent().unwrap_or(&dir);
-        fs::create_dir_all(parent).map_err(Error::io("create", parent))?;
-        if let Some(lock) = store::try_lock(&dir.with_extension("lock"))? {
-            return Ok((dir, Some(lock)));
+/// One search's folders in the cache, `{identity}-{copy}`. Identical searches that run at once take different copies.
+struct Scratch {
+    parent: PathBuf,
+    prefix: String,
+}
+
+impl Scratch {
+    fn new(spec: &Value) -> Self {
+        let identity = store::checksum(format!("{} {spec}", FORMAT.version).as_bytes());
+        Self { parent: Cache::default().dir().join("bfs"), prefix: format!("{identity:016x}-") }
+    }
+
+    fn dir(&self, copy: usize) -> PathBuf {
+        self.parent.join(format!("{}{copy}", self.prefix))
+    }
+
+    /// The copies that have a folder, whole or half deleted.
+    fn leftovers(&self) -> Vec<usize> {
+        let copy = |entry: fs::DirEntry| {
+            let name = entry.file_name();
+            let rest = name.to_str()?.strip_prefix(&self.prefix)?;
+            rest.strip_suffix(&format!(".{TRASH}")).unwrap_or(rest).parse().ok()
+        };
+        fs::read_dir(&self.parent).into_iter().flatten().flatten().filter_map(copy).collect()
+    }
+
+    /// Locks the free copy that is furthest on, or else a new one.
+    fn claim(&self, shape: &Shape) -> Result<(PathBuf, File)> {
+        fs::create_dir_all(&self.parent).map_err(Error::io("create", &self.parent))?;
+        let mut copies = self.leftovers();
+        copies.sort_by_cached_key(|&copy| Reverse(Folder::new(&self.dir(copy), shape, None).stage().ok().flatten()));
+        let mut claimed = None;
+        for copy in copies {
+            // Each is locked in turn, so that the trash of all of them goes.
+            claimed = claimed.or(self.try_claim(copy)?);
         }
-        copy += 1;
+        let mut copy = 0;
+        loop {
+            if let Some(claimed) = claimed {
+                return Ok(claimed);
+            }
+            claimed = self.try_claim(copy)?;
+            copy += 1;
+        }
+    }
+
+    fn try_claim(&self, copy: usize) -> Result<Option<(PathBuf, File)>> {
+        let dir = self.dir(copy);
+        let Some(lock) = store::try_lock(&dir.with_extension("lock"))? else { return Ok(None) };
+        empty_trash(&dir)?;
+        Ok(Some((dir, lock)))
+    }
+}
+
+/// Renames a folder before deleting it, so that a kill never leaves half of one under its name.
+fn discard(dir: &Path) -> Result<()> {
+    fs::rename(dir, dir.with_extension(TRASH)).map_err(Error::io("delete", dir))?;
+    dir.parent().map_or(Ok(()), sync_dir)?;
+    empty_trash(dir)
+}
+
+fn empty_trash(dir: &Path) -> Result<()> {
+    let trash = dir.with_extension(TRASH);
+    match fs::remove_dir_all(&trash) {
+        Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::io("delete", trash)(cause)),
+        _ => Ok(()),
     }
 }
