@@ -87,7 +87,11 @@ fn other_goals_have_their_own_distances() {
     for (goal, distance, count) in [("first", 31, 2), ("snail", 30, 148), ("8,0,7,6,5,4,3,2,1", 31, 2)] {
         let (answer, certificate) = proof(&format!("--size 3x3 --goal {goal} --antipodes"));
         assert_eq!((&answer["upper_bound"], boards(&answer["antipodes"]).len()), (&json!(distance), count), "{goal}");
-        check(&certificate).exits(0).says("the cover of all").says("Proved again: the witness has no solution shorter");
+        check(&certificate)
+            .exits(0)
+            .says("the cover of all")
+            .says("Proved again: the witness has no solution shorter")
+            .says(&format!("Proved again: no shorter solution for {0} of the other antipodes ({0})", count - 1));
     }
 }
 
@@ -202,6 +206,71 @@ fn the_checker_refuses_each_kind_of_forgery() {
     padded["witness"]["blank_moves"] = json!(format!("{}ud", padded["witness"]["blank_moves"].as_str().unwrap()));
     padded["lower_bound"] = json!(33);
     check(&padded).exits(1).says("the witness has a solution shorter than 33");
+}
+
+#[test]
+fn the_checker_refuses_an_antipode_hidden_by_padding() {
+    // The region is the whole board, so the tables' bound is 31, and the second solution is padded to 33.
+    let mut forged = json!({
+        "kind": "diameter",
+        "version": 1,
+        "width": 3,
+        "height": 3,
+        "goal": [1, 2, 3, 4, 5, 6, 7, 8, 0],
+        "lower_bound": 31,
+        "upper_bound": 31,
+        "witness": {"tiles": [8, 6, 7, 2, 5, 4, 3, 0, 1], "blank_moves": "ruulddruuldldrrullurrdlldruurdd"},
+        "antipodes": [[8, 6, 7, 2, 5, 4, 3, 0, 1]],
+        "region": [0, 1, 2, 3, 4, 5, 6, 7, 8],
+        "mirror": null,
+        "bound": 29,
+        "accounting": {
+            "positions": 181440,
+            "parity": 100800,
+            "symmetry": 0,
+            "table_depth": 0,
+            "cover": 80638,
+            "single_search": 2,
+        },
+        "tables": {
+            "layers": [5, 4],
+            "members_per_coset": 20160,
+            "phase_two_longest": 30,
+            "phase_one_checksum": "b26c9f1c3ad5cbd4",
+            "phase_two_checksum": "66a6cb610e129e6b",
+        },
+        "depths": [{
+            "depth": 1,
+            "cosets": 4,
+            "mirrored": 0,
+            "fingerprint": 142258832664038_u64,
+            "covered": 80638,
+            "longest": 1,
+        }],
+        "solutions": [
+            {"tiles": [8, 6, 7, 2, 5, 4, 3, 0, 1], "blank_moves": "ruulddruuldldrrullurrdlldruurdd"},
+            {"tiles": [6, 4, 7, 8, 5, 0, 3, 2, 1], "blank_moves": "dlluurrdlurddllurdluurrddluurddud"},
+        ],
+    });
+    check(&forged).exits(1).says("its antipodes are not the 2");
+    forged["antipodes"] = json!([forged["solutions"][1]["tiles"], forged["solutions"][0]["tiles"]]);
+    check(&forged).exits(0).says("Proved again: no shorter solution for 1 of the other antipodes (1)");
+}
+
+#[test]
+fn the_checker_refuses_a_false_antipode_made_by_padding() {
+    let (_, mut forged) = proof("--size 3x3 --antipodes");
+    let length = |solved: &Value| solved["blank_moves"].as_str().unwrap().len();
+    let solved = forged["solutions"].as_array_mut().unwrap().iter_mut().find(|solved| length(solved) < 31).unwrap();
+    let padding = "ud".repeat((31 - length(solved)) / 2);
+    solved["blank_moves"] = json!(format!("{}{padding}", solved["blank_moves"].as_str().unwrap()));
+    let tiles: Vec<u32> = serde_json::from_value(solved["tiles"].clone()).unwrap();
+    let transposed = |cell: u32| cell % 3 * 3 + cell / 3;
+    let image = (0..9).map(|cell| (transposed((tiles[transposed(cell) as usize] + 8) % 9) + 1) % 9).collect();
+    let mut antipodes = boards(&forged["antipodes"]);
+    antipodes.extend([tiles, image]);
+    forged["antipodes"] = json!(antipodes);
+    check(&forged).exits(1).says("the antipode [").says("has a solution shorter than 31");
 }
 
 /// The JSON pointer of every value, taking only the first item of a list.

@@ -1,6 +1,7 @@
 //! Adds up a finished pass, and draws its conclusions.
 
 use super::{
+    Claim,
     pass::{Plan, TableFacts, Tally, Unit},
     puzzle::{Puzzle, Solved, neighbours},
     split::cells_of,
@@ -87,6 +88,20 @@ impl Certificate {
             solutions,
             far,
         })
+    }
+
+    /// An error unless the bounds prove `claim`, or a counterexample refutes it.
+    pub(super) fn settles(&self, claim: Claim) -> Result<()> {
+        let (lower, upper) = (self.lower_bound, self.upper_bound);
+        let gap = match claim {
+            Claim::Exact | Claim::Antipodes if lower != upper => "the greatest distance".into(),
+            Claim::Antipodes if self.antipodes.is_none() => "the antipodes".into(),
+            Claim::AtMost(moves) if upper > moves && self.far.values().all(|&distance| distance <= moves) => {
+                format!("whether {moves} moves suffice")
+            }
+            _ => return Ok(()),
+        };
+        Err(unsound(format!("its pass gives the bounds {lower} and {upper}, and does not settle {gap}")))
     }
 }
 

@@ -21,7 +21,7 @@ pub(super) struct Plan {
     pub tables: TableFacts,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct TableFacts {
     /// The number of cosets of each depth.
     pub layers: Vec<u64>,
@@ -32,6 +32,16 @@ pub(crate) struct TableFacts {
 }
 
 impl TableFacts {
+    pub(super) fn of(tables: &Tables) -> TableFacts {
+        TableFacts {
+            layers: tables.one.layers.clone(),
+            members_per_coset: tables.two.members,
+            phase_two_longest: tables.two.longest,
+            phase_one_checksum: format!("{:016x}", tables.one.checksum(&tables.cosets)),
+            phase_two_checksum: format!("{:016x}", tables.two.checksum()),
+        }
+    }
+
     /// The bound that the tables prove alone.
     pub fn upper_bound(&self) -> u32 {
         (self.layers.len() as u32).saturating_sub(1) + self.phase_two_longest
@@ -40,13 +50,7 @@ impl TableFacts {
 
 impl Plan {
     pub fn new(tables: &Tables, witness: Solved, bound: u32) -> Plan {
-        let tables = TableFacts {
-            layers: tables.one.layers.clone(),
-            members_per_coset: tables.two.members,
-            phase_two_longest: tables.two.longest,
-            phase_one_checksum: format!("{:016x}", tables.one.checksum(&tables.cosets)),
-            phase_two_checksum: format!("{:016x}", tables.two.checksum()),
-        };
+        let tables = TableFacts::of(tables);
         let mut plan = Plan { witness, bound: bound.min(tables.upper_bound()), units: 0, tables };
         let cosets: u64 = plan.open_depths().map(|depth| plan.tables.layers[depth as usize]).sum();
         plan.units = (cosets / COSETS_PER_UNIT).clamp(8, MAX_UNITS).next_power_of_two();

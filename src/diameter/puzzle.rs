@@ -64,6 +64,14 @@ impl Puzzle {
         self.board_of(&tiles).expect("a position holds each tile once")
     }
 
+    /// Whether the moves are legal, and take the position to the goal.
+    pub(super) fn is_solved_by(&self, solved: &Solved) -> bool {
+        self.board_of(&solved.tiles).is_ok_and(|mut board| {
+            let slide = |letter| Move::from_letter(letter).is_some_and(|step| board.slide(step));
+            solved.blank_moves.chars().all(slide) && board == self.goal
+        })
+    }
+
     /// The mirror image of a solution, or the solution itself if the split has no mirror.
     pub(super) fn mirrored_solution(&self, solved: &Solved) -> Result<Solved> {
         let home = |tile| self.goal.tiles().iter().take_while(|&other| other != tile).count() as u8;

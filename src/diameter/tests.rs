@@ -1,18 +1,25 @@
 //! The parts against a plain search of whole boards, and proofs that are broken on purpose.
 
 use super::{
+    Claim, FORMAT, Findings, Question,
     beam::Beam,
     certificate::Certificate,
     cover::cover,
+    merge,
     pass::{Pass, Plan, Unit},
     probe::probe,
+    prove,
     puzzle::{Puzzle, Solved, neighbours},
     single::Singles,
     split::Cells,
     tables::Tables,
     terrain::Terrain,
+    work::{PLANS, UNITS},
 };
-use crate::{Board, Control, Result, Size, check};
+use crate::{
+    Board, Control, Result, Size, check,
+    job::{Job, Shard},
+};
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
 /// The goal has the blank on `cell`, and the tiles in order around it.
@@ -191,4 +198,64 @@ fn a_missing_unit_is_caught() {
     let (plan, mut units) = pass(&puzzle, &tables(&puzzle), 29, |_| {});
     units.pop();
     assert!(Certificate::new(&puzzle, &plan, units).unwrap_err().to_string().contains("positions of 181440"));
+}
+
+/// Merges a work folder that holds these records, or resumes it.
+fn read_back(claim: Claim, plans: &[Plan], units: &[Unit], resume: bool) -> Result<Findings> {
+    let (question, control) = (Question { puzzle: puzzle(3, 3, 8), claim }, Control::default());
+    let dir = tempfile::tempdir().unwrap();
+    let job = Job::open(dir.path(), FORMAT, &question.spec(), Shard::WHOLE, &control)?;
+    plans.iter().try_for_each(|plan| job.append(PLANS, plan))?;
+    units.iter().try_for_each(|unit| job.append(UNITS, unit))?;
+    job.commit()?;
+    if resume { prove(&question, Some(&job), 1 << 30, &control) } else { merge(&question, job.folder(), &control) }
+}
+
+#[track_caller]
+fn assert_refused(outcome: Result<Findings>, cause: &str) {
+    let fault = outcome.err().expect("the records are refused").to_string();
+    assert!(fault.contains(cause), "{fault}");
+}
+
+#[test]
+fn records_that_do_not_settle_the_claim_give_no_verdict() {
+    let puzzle = puzzle(3, 3, 8);
+    let tables = tables(&puzzle);
+    let (mut plan, units) = pass(&puzzle, &tables, 30, |_| {});
+    let merged = |claim, plan: &Plan| read_back(claim, std::slice::from_ref(plan), &units, false);
+    assert_refused(merged(Claim::Exact, &plan), "bounds 0 and 31");
+    assert_refused(merged(Claim::Antipodes, &plan), "bounds 0 and 31");
+    assert_refused(merged(Claim::AtMost(30), &plan), "whether 30 moves suffice");
+    assert_eq!(merged(Claim::AtMost(31), &plan).unwrap().upper_bound, Some(31));
+
+    let tight = certify(&puzzle, &tables, 29, |_| {}).unwrap();
+    tight.settles(Claim::AtMost(30)).unwrap();
+    plan.witness = tight.witness;
+    assert_eq!(merged(Claim::Exact, &plan).unwrap().upper_bound, Some(31));
+    assert_refused(merged(Claim::Antipodes, &plan), "does not settle the antipodes");
+}
+
+#[test]
+fn records_with_a_false_solution_are_refused() {
+    let puzzle = puzzle(3, 3, 8);
+    let (plan, mut units) = pass(&puzzle, &tables(&puzzle), 29, |_| {});
+    for moves in ["u", "du", "x"] {
+        let witness = Solved { blank_moves: moves.into(), ..plan.witness.clone() };
+        let plans = [Plan { witness, ..plan.clone() }];
+        assert_refused(read_back(Claim::AtMost(0), &plans, &[], false), "does not reach the goal");
+    }
+    units.iter_mut().find_map(|unit| unit.solutions.first_mut()).unwrap().blank_moves.pop();
+    assert_refused(read_back(Claim::Exact, &[plan], &units, false), "does not reach the goal");
+}
+
+#[test]
+fn records_of_other_tables_are_refused() {
+    let puzzle = puzzle(3, 3, 8);
+    let honest = Plan::new(&tables(&puzzle), Solved::new(&puzzle.goal, &[]), 29);
+    let mut other = honest.clone();
+    other.tables.phase_one_checksum = "0".repeat(16);
+    let plans = [honest, other];
+    assert_eq!(read_back(Claim::Exact, &plans[..1], &[], true).unwrap().upper_bound, Some(31));
+    assert_refused(read_back(Claim::Exact, &plans[1..], &[], true), "that this job began with");
+    assert_refused(read_back(Claim::Exact, &plans, &[], false), "built different tables");
 }

@@ -1,8 +1,8 @@
 //! Runs a proof on the job layer, and turns what has been recorded into findings.
 
 use super::{
-    Certificate, Claim, Findings, Question,
-    pass::{Pass, Plan, Unit},
+    Certificate, Claim, Findings, Puzzle, Question,
+    pass::{Pass, Plan, TableFacts, Unit},
     probe::probe,
     single::Singles,
     tables::Tables,
@@ -20,8 +20,8 @@ use std::{
 
 pub(crate) const FORMAT: Format = Format { kind: "diameter", version: 1 };
 /// The journal's groups.
-const PLANS: u64 = 0;
-const UNITS: u64 = 1;
+pub(super) const PLANS: u64 = 0;
+pub(super) const UNITS: u64 = 1;
 
 /// The finished work.
 #[derive(Default)]
@@ -32,7 +32,8 @@ struct Ledger {
 
 /// Does this shard's share of what is not yet recorded. A stop is no error: the findings name it.
 pub(crate) fn prove(question: &Question, job: Option<&Job>, memory: u64, control: &Control) -> Result<Findings> {
-    let mut ledger = job.map_or_else(|| Ok(Ledger::default()), |job| Ledger::read(job.folder(), control))?;
+    let mut ledger =
+        job.map_or_else(|| Ok(Ledger::default()), |job| Ledger::read(&question.puzzle, job.folder(), control))?;
     let outcome = work(question, &mut ledger, job, memory, control);
     let committed = job.map_or(Ok(()), Job::commit);
     let reason = match outcome {
@@ -42,14 +43,14 @@ pub(crate) fn prove(question: &Question, job: Option<&Job>, memory: u64, control
     };
     committed?;
     if let Some(job) = job {
-        ledger = Ledger::read(job.folder(), control)?;
+        ledger = Ledger::read(&question.puzzle, job.folder(), control)?;
     }
     ledger.findings(question, reason)
 }
 
 /// The findings of all the shards in a folder.
 pub(crate) fn merge(question: &Question, folder: &JobFolder, control: &Control) -> Result<Findings> {
-    Ledger::read(folder, control)?.findings(question, StopReason::OtherShards)
+    Ledger::read(&question.puzzle, folder, control)?.findings(question, StopReason::OtherShards)
 }
 
 fn work(question: &Question, ledger: &mut Ledger, job: Option<&Job>, memory: u64, control: &Control) -> Result<()> {
@@ -62,7 +63,11 @@ fn work(question: &Question, ledger: &mut Ledger, job: Option<&Job>, memory: u64
     let tables = Tables::build(puzzle.split.clone(), control)?;
     let singles = Singles::new(puzzle, &tables, spare_memory, control);
     let plan = match &ledger.plan {
-        Some(plan) => plan.clone(),
+        Some(plan) if plan.tables == TableFacts::of(&tables) => plan.clone(),
+        Some(_) => {
+            let cause = "they differ from those that this job began with; start again in a new work folder";
+            return Err(Error::damaged("the rebuilt tables", cause));
+        }
         None => {
             let plan = make_plan(question, &tables, &singles, control)?;
             job.map_or(Ok(()), |job| job.append(PLANS, &plan))?;
@@ -107,12 +112,22 @@ fn make_plan(question: &Question, tables: &Tables, singles: &Singles, control: &
 
 impl Ledger {
     /// Shards that start together each record a plan. The plans agree, but only the best one's units count.
-    fn read(folder: &JobFolder, control: &Control) -> Result<Ledger> {
+    fn read(puzzle: &Puzzle, folder: &JobFolder, control: &Control) -> Result<Ledger> {
         let records = folder.records(control)?;
-        let plan = records.read::<Plan>(PLANS)?.into_iter().max_by_key(|plan| plan.witness.length());
+        let (plans, units) = (records.read::<Plan>(PLANS)?, records.read::<Unit>(UNITS)?);
+        if plans.iter().any(|plan| plan.tables != plans[0].tables) {
+            let cause = "its shards built different tables; start again in a new work folder";
+            return Err(Error::damaged(folder.dir(), cause));
+        }
+        let mut solutions = plans.iter().map(|plan| &plan.witness).chain(units.iter().flat_map(|unit| &unit.solutions));
+        if let Some(solved) = solutions.find(|solved| !puzzle.is_solved_by(solved)) {
+            let cause = format!("the recorded solution of {:?} does not reach the goal", solved.tiles);
+            return Err(Error::damaged(folder.dir(), cause));
+        }
+        let plan = plans.into_iter().max_by_key(|plan| plan.witness.length());
         let belongs =
             |unit: &Unit| plan.as_ref().is_some_and(|plan| unit.bound == plan.bound && unit.number < plan.units);
-        let units = records.read::<Unit>(UNITS)?.into_iter().filter(belongs).map(|unit| (unit.number, unit)).collect();
+        let units = units.into_iter().filter(belongs).map(|unit| (unit.number, unit)).collect();
         Ok(Ledger { plan, units })
     }
 
@@ -134,6 +149,7 @@ impl Ledger {
         let mut findings = Findings { units: Some(plan.units), ..Findings::default() };
         if missing_units.is_empty() && !refuted {
             let certificate = Certificate::new(&question.puzzle, &plan, self.units.into_values().collect())?;
+            certificate.settles(question.claim)?;
             findings.witness = Some(certificate.witness.clone());
             findings.upper_bound = Some(certificate.upper_bound);
             findings.counterexamples = certificate.far.clone().into_iter().filter(|far| far.1 > limit).collect();

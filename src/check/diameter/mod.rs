@@ -26,6 +26,8 @@ const VERSION: u32 = 1;
 const SAMPLE_STEPS: usize = 20_000_000;
 /// The nodes spent on looking for a shorter solution of the witness.
 const WITNESS_NODES: u64 = 20_000_000;
+/// The nodes that the other antipodes share for the same search.
+const ANTIPODE_NODES: u64 = 20_000_000;
 /// More moves than any board of 16 cells needs.
 const MAX_MOVES: u32 = 1000;
 
@@ -101,11 +103,10 @@ pub(super) fn check(json: &serde_json::Value) -> super::Verdict {
 
     let open_cosets = recount(&claim, &puzzle, &table, &lengths)?;
     check_bounds(&claim, &puzzle, &lengths)?;
-    let shorter = claim
-        .lower_bound
-        .checked_sub(2)
-        .map_or(Some(false), |moves| search::solvable_within(&puzzle, &table, witness, moves, WITNESS_NODES));
+    let mut budget = WITNESS_NODES;
+    let shorter = search::shorter_than(&puzzle, &table, witness, claim.lower_bound, &mut budget);
     ensure!(shorter != Some(true), "the witness has a solution shorter than {} moves", claim.lower_bound);
+    let trusted_antipodes = search_antipodes(&claim, &puzzle, &table)?;
 
     let listed: HashSet<Position> = lengths.keys().copied().collect();
     let (region_distances, by_blank, listed) = (&region_distances, &by_blank, &listed);
@@ -115,7 +116,7 @@ pub(super) fn check(json: &serde_json::Value) -> super::Verdict {
     let seed = xxh3_64(json.to_string().as_bytes());
     let samples = claim.depths.par_iter().zip(open_cosets).map(|(row, cosets)| sample(&cover, row, cosets, seed));
     let sampled: Vec<u64> = samples.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
-    Ok(facts(&claim, &sampled, seed, shorter.is_some()))
+    Ok(facts(&claim, &sampled, seed, shorter.is_some(), trusted_antipodes))
 }
 
 fn check_sum(sums: &Accounting, cells: usize) -> Result<(), String> {
@@ -234,13 +235,36 @@ fn check_bounds(claim: &Certificate, puzzle: &Puzzle, lengths: &HashMap<Position
     ensure!(lower_bound as usize == length, "the lower bound is {lower_bound}, but the witness takes {length} moves");
     ensure!(lower_bound <= upper_bound, "the lower bound {lower_bound} is above the upper bound {upper_bound}");
     if let Some(antipodes) = &claim.antipodes {
-        let farthest = far.iter().filter(|&(_, &length)| length == upper_bound);
+        let nearest_listed = claim.bound + 2;
+        ensure!(upper_bound >= nearest_listed, "its pass cannot list antipodes nearer than {nearest_listed} moves");
+        // A listed solution may be longer than the tables' bound, and its position still be an antipode.
+        let farthest = far.iter().filter(|&(_, &length)| length >= upper_bound);
         let derived: BTreeSet<Vec<u32>> = farthest.map(|(position, _)| puzzle.tiles(position)).collect();
         let agrees =
             derived.contains(&claim.witness.tiles) && lower_bound == upper_bound && derived.iter().eq(antipodes);
         ensure!(agrees, "its antipodes are not the {} that its solutions give, or lack the witness", derived.len());
     }
     Ok(())
+}
+
+/// Looks for a shorter solution of each antipode but the witness. Returns how many searches ran out of nodes.
+fn search_antipodes(claim: &Certificate, puzzle: &Puzzle, table: &Table) -> Result<usize, String> {
+    let others: Vec<_> = claim.antipodes.iter().flatten().filter(|&tiles| *tiles != claim.witness.tiles).collect();
+    let (mut budget, mut trusted) = (ANTIPODE_NODES, 0);
+    for (done, tiles) in others.iter().enumerate() {
+        // An even share of what is left, so that one hard position cannot shield the rest.
+        let share = budget / (others.len() - done) as u64;
+        let mut unused = share;
+        let shorter = search::shorter_than(puzzle, table, puzzle.position(tiles)?, claim.upper_bound, &mut unused);
+        ensure!(
+            shorter != Some(true),
+            "the antipode {tiles:?} has a solution shorter than {} moves",
+            claim.upper_bound
+        );
+        budget -= share - unused;
+        trusted += usize::from(shorter.is_none());
+    }
+    Ok(trusted)
 }
 
 /// Covers cosets of one depth again, in random order, until the steps are spent. Returns how many.
@@ -254,7 +278,13 @@ fn sample(cover: &search::Cover, row: &Depth, mut cosets: Vec<usize>, seed: u64)
     Ok(done as u64)
 }
 
-fn facts(claim: &Certificate, sampled: &[u64], seed: u64, witness_proved: bool) -> Vec<String> {
+fn facts(
+    claim: &Certificate,
+    sampled: &[u64],
+    seed: u64,
+    witness_proved: bool,
+    trusted_antipodes: usize,
+) -> Vec<String> {
     let Certificate { width, height, goal, lower_bound, upper_bound, .. } = claim;
     let (done, all): (u64, u64) = (sampled.iter().sum(), claim.depths.iter().map(|row| row.cosets).sum());
     let range = if lower_bound == upper_bound {
@@ -287,9 +317,12 @@ fn facts(claim: &Certificate, sampled: &[u64], seed: u64, witness_proved: bool) 
             "Follows from the cover: only the listed antipodes ({}) can need {upper_bound} moves.",
             antipodes.len()
         ));
-        facts.extend(
-            (antipodes.len() > 1).then(|| "Taken on trust: the other antipodes have no shorter solution.".into()),
-        );
+        let others = antipodes.len() - 1;
+        for (standing, count) in [("Proved again", others - trusted_antipodes), ("Taken on trust", trusted_antipodes)] {
+            if count > 0 {
+                facts.push(format!("{standing}: no shorter solution for {count} of the other antipodes ({others})."));
+            }
+        }
     }
     facts
 }

@@ -1,4 +1,4 @@
-//! The checker's own searches: it covers a coset again, and looks for a shorter solution of the witness.
+//! The checker's own searches: it covers a coset again, and looks for a shorter solution of the witness and the antipodes.
 
 use super::{
     board::{Position, Puzzle},
@@ -101,21 +101,30 @@ impl Cover<'_> {
     }
 }
 
-/// Whether `position` has a solution of at most `moves` moves; `None` if `budget` nodes do not tell.
-pub(super) fn solvable_within(
+/// Whether `position` has a solution of fewer than `length` moves; `None` if `budget` nodes do not tell.
+pub(super) fn shorter_than(
     puzzle: &Puzzle,
     table: &Table,
     position: Position,
-    moves: u32,
-    budget: u64,
+    length: u32,
+    budget: &mut u64,
 ) -> Option<bool> {
+    // The blank's cell fixes the parity of every solution.
+    let same_parity = puzzle.apart(puzzle.blank(&position), puzzle.home) as u32 % 2 == length % 2;
+    let longest = length.checked_sub(1 + u32::from(same_parity));
+    longest.map_or(Some(false), |moves| solvable_within(puzzle, table, position, moves, budget))
+}
+
+/// Whether `position` has a solution of at most `moves` moves; `None` if `budget` nodes do not tell.
+/// The nodes used are taken from `budget`.
+fn solvable_within(puzzle: &Puzzle, table: &Table, position: Position, moves: u32, budget: &mut u64) -> Option<bool> {
     let manhattan = |position: &Position| -> u32 {
         let tiles = (0..puzzle.cells).filter(|&cell| usize::from(position[cell]) != puzzle.home);
         tiles.map(|cell| puzzle.apart(cell, position[cell].into()) as u32).sum()
     };
     let mut stack = vec![(position, position, moves)];
-    for _ in 0..budget {
-        let Some((position, parent, moves)) = stack.pop() else { return Some(false) };
+    while let Some((position, parent, moves)) = stack.pop() {
+        *budget = budget.checked_sub(1)?;
         if position == puzzle.solved() {
             return Some(true);
         }
@@ -125,5 +134,5 @@ pub(super) fn solvable_within(
             );
         }
     }
-    None
+    Some(false)
 }
