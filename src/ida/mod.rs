@@ -16,6 +16,8 @@ mod ledger;
 mod plain;
 mod quick;
 mod split;
+#[cfg(test)]
+mod tests;
 mod units;
 
 pub(crate) use automaton::Automaton;

@@ -12,6 +12,8 @@ mod progress;
 mod shard;
 mod status;
 pub(crate) mod system;
+#[cfg(test)]
+mod tests;
 
 pub use control::Control;
 pub(crate) use folder::{Job, JobFolder};

@@ -70,41 +70,49 @@ pub(super) fn placements(cells: usize, tiles: usize) -> impl Iterator<Item = u64
     std::iter::successors(Some((1 << tiles) - 1), next).take_while(move |&mask| mask < 1 << cells)
 }
 
+/// A set of occupied cells: the number of its first block in the low bits, and above that its regions.
+///
+/// On boards of up to 16 cells, 16 bits of block are followed by three bits of region for each cell.
+/// On larger ones, 32 bits of block are followed by the offset of a map from cell to region.
 #[derive(Clone, Copy)]
-struct Placement {
-    first_block: u32,
-    /// Where `region_maps` gives the region of each cell.
-    region_map: u32,
+#[repr(transparent)]
+pub(crate) struct Placement(u64);
+
+impl Placement {
+    #[inline(always)]
+    pub(crate) fn small_block(self, blank: u8) -> usize {
+        usize::from(self.0 as u16) + (self.0 >> (16 + 3 * blank) & 7) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn first_and_map(self) -> (usize, usize) {
+        (self.0 as u32 as usize, (self.0 >> 32) as usize)
+    }
 }
 
 /// The blocks of all patterns with one number of tiles on one board.
 pub(crate) struct Blocks {
     pub(super) grid: Grid,
+    is_small: bool,
     /// A placement's rank is the sum of a term for the cells below `half` and one for the rest.
-    half: usize,
-    low_ranks: Vec<u32>,
-    high_ranks: Vec<u32>,
+    pub half: usize,
+    pub low_ranks: Vec<u32>,
+    pub high_ranks: Vec<u32>,
     /// Ends with one spare, whose first block is the number of blocks.
-    placements: Vec<Placement>,
+    pub placements: Vec<Placement>,
     /// Only the small regions show in a map, so few maps serve all placements and they stay in the cache.
-    region_maps: Vec<u8>,
-    /// On boards of up to 16 cells, the block at `16 * occupied + blank`. Otherwise empty.
-    pub direct: Vec<u16>,
+    pub region_maps: Vec<u8>,
 }
 
 impl Blocks {
     pub(super) fn new(size: Size, tiles: usize) -> Self {
         let (grid, cells) = (Grid::new(size), size.cells());
-        let half = cells / 2;
+        let (is_small, half) = (cells <= Packed::MAX_CELLS, Self::half(cells));
         let mut blocks = Self {
-            grid,
-            half,
-            low_ranks: vec![0; 1 << half],
-            high_ranks: vec![u32::MAX; 1 << (cells - half)],
+            grid, is_small, half, low_ranks: vec![0; 1 << half],
+            high_ranks: vec![u32::MAX; 1 << cells.saturating_sub(half)],
             placements: Vec::new(),
-            region_maps: vec![0; cells],
-            direct: vec![0; if cells <= Packed::MAX_CELLS { 16 << cells } else { 0 }],
-        };
+            region_maps: Vec::new() };
         let (mut regions, mut known_maps) = (Vec::new(), HashMap::new());
         let mut first_block = 0;
         for (rank, occupied) in (0..).zip(placements(cells, tiles)) {
@@ -113,28 +121,36 @@ impl Blocks {
             blocks.low_ranks[occupied as usize & ((1 << half) - 1)] = rank - *first_rank;
             grid.regions(occupied, &mut regions);
             let numbered =
-                || (0..).zip(&regions).flat_map(|(number, &region)| cells_of(region).map(move |cell| (cell, number)));
-            let pockets = regions[1..].iter().fold(0, |all, region| all | region);
-            let region_map = *known_maps.entry(pockets).or_insert_with(|| {
-                let at = blocks.region_maps.len();
-                blocks.region_maps.resize(at + cells, 0);
-                numbered().for_each(|(cell, number)| blocks.region_maps[at + cell] = number);
-                at as u32
-            });
-            if !blocks.direct.is_empty() {
-                let row = &mut blocks.direct[16 * occupied as usize..];
-                numbered().for_each(|(cell, number)| row[cell] = first_block as u16 + u16::from(number));
-            }
-            blocks.placements.push(Placement { first_block, region_map });
-            first_block += regions.len() as u32;
+                || (1u8..).zip(&regions[1..]).flat_map(|(number, &region)| cells_of(region).map(move |cell| (cell, number)));
+            let above = if is_small {
+                numbered().map(|(cell, number)| u64::from(number) << (16 + 3 * cell)).sum()
+            } else {
+                *known_maps.entry(regions[1..].iter().sum::<u64>()).or_insert_with(|| {
+                    let at = blocks.region_maps.len();
+                    blocks.region_maps.resize(at + cells, 0);
+                    numbered().for_each(|(cell, number)| blocks.region_maps[at + cell] = number);
+                    (at as u64) << 32
+                })
+            };
+            blocks.placements.push(Placement(first_block | above));
+            first_block += regions.len() as u64;
         }
-        blocks.placements.push(Placement { first_block, region_map: 0 });
-        assert!(blocks.direct.is_empty() || first_block <= 1 << 16, "block numbers of small boards fit 16 bits");
+        blocks.placements.push(Placement(first_block));
+        assert!(first_block < 1 << if is_small { 16 } else { 32 }, "block numbers fit their field");
         blocks
+    }
+
+    pub(crate) const fn half(cells: usize) -> usize {
+        if cells <= Packed::MAX_CELLS { 8 } else { cells / 2 }
     }
 
     pub(crate) fn count(&self) -> usize {
         self.first_block(self.placement_count())
+    }
+
+    /// The bytes of one order's row in a table of bits.
+    pub(crate) fn row_bytes(&self) -> usize {
+        self.count().div_ceil(32) * 4
     }
 
     pub(super) fn placement_count(&self) -> usize {
@@ -142,7 +158,8 @@ impl Blocks {
     }
 
     pub(super) fn first_block(&self, placement: usize) -> usize {
-        self.placements[placement].first_block as usize
+        let (first, _) = self.placements[placement].first_and_map();
+ if self.is_small { first & 0xffff } else { first }
     }
 
     #[inline(always)]
@@ -154,7 +171,8 @@ impl Blocks {
     /// Less than [`Blocks::count`], when `occupied` has the right number of cells and `blank` is free.
     #[inline(always)]
     pub(crate) fn block(&self, occupied: u64, blank: usize) -> usize {
-        let Placement { first_block, region_map } = self.placements[self.placement(occupied)];
-        first_block as usize + usize::from(self.region_maps[region_map as usize + blank])
+        let placement = self.placements[self.placement(occupied)];
+        let (first, map) = placement.first_and_map();
+        if self.is_small { placement.small_block(blank as u8) } else { first + usize::from(self.region_maps[map + blank]) }
     }
 }

@@ -27,7 +27,7 @@ const TASK_ENTRIES: usize = 1 << 20;
 pub(super) fn payload_bytes(pattern: Pattern, blocks: &Blocks) -> usize {
     let orders = Orders::count_for(pattern.tiles());
     let bytes = match pattern.entries {
-        Entries::ZeroAwareBits => blocks.count() * orders / 8,
+        Entries::ZeroAwareBits => blocks.row_bytes() * orders,
         Entries::PlainBytes => blocks.placement_count() * orders,
     };
     bytes.next_multiple_of(8)
@@ -38,7 +38,8 @@ struct Target<'a> {
     first_block: usize,
     seen: &'a mut [u32],
     grew: &'a mut [bool],
-    table: &'a mut [u8],
+    /// A byte an order, or for a table of bits the same layout as `seen`.
+ values: &'a mut [u8],
 }
 
 struct Graph {
@@ -52,17 +53,18 @@ struct Graph {
 pub(super) fn build(pattern: Pattern, blocks: &Blocks, level: Level, control: &Control) -> Result<Buffer> {
     let orders = Orders::of(pattern.tiles());
     let graph = Graph::new(pattern, blocks, control)?;
-    let mut table = Buffer::zeroed(payload_bytes(pattern, blocks) / 8)?;
-    let mut seen = Buffer::zeroed((blocks.count() * orders.lanes).div_ceil(2))?;
-    let seen: &mut [u32] = bytemuck::cast_slice_mut(&mut seen);
-    let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut table);
+    let bitset_words = (blocks.count() * orders.lanes).div_ceil(2);
+    let is_plain = pattern.entries == Entries::PlainBytes;
+    let mut values = Buffer::zeroed(if is_plain { payload_bytes(pattern, blocks) / 8 } else { bitset_words })?;
+    let mut seen_buffer = Buffer::zeroed(bitset_words)?;
+    let seen: &mut [u32] = bytemuck::cast_slice_mut(&mut seen_buffer);
+    let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut values);
     let mut grew = vec![false; blocks.count()];
 
     // The tiles are in order in the goal, which is rank 0.
     let goal = blocks.block(pattern.goal_cells, pattern.blank);
     (seen[goal * orders.lanes], grew[goal]) = (1, true);
-    if pattern.entries == Entries::PlainBytes {
-        bytes.par_chunks_mut(TASK_ENTRIES).for_each(|chunk| chunk.fill(u8::MAX));
+    if is_plain { bytes.par_chunks_mut(TASK_ENTRIES).for_each(|chunk| chunk.fill(u8::MAX));
         bytes[blocks.placement(pattern.goal_cells) * orders.count()] = 0;
     }
     let (size, dark) = (pattern.size, pattern.dark_cells());
@@ -79,12 +81,12 @@ pub(super) fn build(pattern: Pattern, blocks: &Blocks, level: Level, control: &C
             let first_block = blocks.first_block(placement);
             let regions = blocks.first_block(placement + 1) - first_block;
             let length =
-                if pattern.entries == Entries::PlainBytes { orders.count() } else { regions * orders.count() / 8 };
+                if is_plain { orders.count() } else { regions * orders.lanes * 4 };
             let target = Target {
                 first_block,
                 seen: take(&mut seen, regions * orders.lanes),
                 grew: take(&mut grew, regions),
-                table: take(&mut bytes, length),
+                values: take(&mut bytes, length),
             };
             if parity(occupied) == depth & 1 {
                 targets.push(target);
@@ -109,7 +111,43 @@ pub(super) fn build(pattern: Pattern, blocks: &Blocks, level: Level, control: &C
             break;
         }
     }
+    if is_plain {
+        return Ok(values);
+    }
+    drop((seen_buffer, graph));
+    rows_by_order(bytemuck::cast_slice(&values), pattern, blocks)
+}
+
+/// Turns a bitset of orders for each block into a bitset of blocks for each order.
+fn rows_by_order(by_block: &[u32], pattern: Pattern, blocks: &Blocks) -> Result<Buffer> {
+    let mut table = Buffer::zeroed(payload_bytes(pattern, blocks) / 8)?;
+    let (lanes, row) = (Orders::of(pattern.tiles()).lanes, blocks.row_bytes() / 4);
+    // Neighbouring lanes share cache lines, so a task takes several.
+    let lanes_per_task = (lanes / 8).clamp(1, 16);
+    let tasks = bytemuck::cast_slice_mut::<_, u32>(&mut table).par_chunks_mut(lanes_per_task * LANE_BITS * row);
+    tasks.enumerate().for_each(|(task, rows)| {
+        for column in 0..row {
+            for (lane, rows) in (task * lanes_per_task..).zip(rows.chunks_exact_mut(LANE_BITS * row)) {
+                let square = std::array::from_fn(|at| by_block.get((32 * column + at) * lanes + lane).copied().unwrap_or(0));
+                rows.chunks_exact_mut(row).zip(transposed(square)).for_each(|(row, bits)| row[column] = bits.to_le());
+            }
+        }
+    });
     Ok(table)
+}
+
+fn transposed(mut square: [u32; 32]) -> [u32; 32] {
+    for (width, mask) in [(16, 0xffff), (8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)] {
+        for pair in square.chunks_exact_mut(2 * width) {
+            let (upper, lower) = pair.split_at_mut(width);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let swapped = (*upper >> width ^ *lower) & mask;
+                *upper ^= swapped << width;
+                *lower ^= swapped;
+            }
+        }
+    }
+    square
 }
 
 fn take<'a, T>(slice: &mut &'a mut [T], length: usize) -> &'a mut [T] {
@@ -184,7 +222,7 @@ impl Graph {
                 }
                 if count > 0 {
                     target.grew[region] = true;
-                    self.record(&fresh, depth, region, target.table);
+                    self.record(&fresh, depth, region, target.values);
                     added += u64::from(count);
                 }
             }
@@ -196,11 +234,7 @@ impl Graph {
     fn record(&self, fresh: &[u32], depth: u32, region: usize, table: &mut [u8]) {
         match self.entries {
             Entries::ZeroAwareBits if depth & 2 == 0 => {}
-            Entries::ZeroAwareBits => {
-                for (bytes, lane) in table[region * self.lanes * 3..].chunks_exact_mut(3).zip(fresh) {
-                    bytes.iter_mut().zip(lane.to_le_bytes()).for_each(|(byte, bits)| *byte |= bits);
-                }
-            }
+            Entries::ZeroAwareBits => or_into(fresh, &mut bytemuck::cast_slice_mut(table)[region * self.lanes..]),
             Entries::PlainBytes => {
                 // A value too large for a byte is stored lower, with its parity kept.
                 let value = depth.min(252 + (depth & 1)) as u8;

@@ -5,7 +5,9 @@
 //! they also know which region of free cells holds the blank. A move of a pattern's tile then changes
 //! its value by exactly 1, and one bit an entry tells up from down.
 //!
-//! An entry's index is *block* (occupied cells and blank region), then *order* (of the tiles on those cells).
+//! An entry is named by its *block* (occupied cells and blank region) and its *order* (of the tiles on those
+//! cells). Most moves keep the order, so a table of bits has one row for each order: a search then
+//! touches several times fewer pages and cache lines than it would with a row for each block.
 
 mod blocks;
 mod build;
@@ -19,7 +21,7 @@ mod table;
 mod tests;
 mod word;
 
-pub(crate) use blocks::Blocks;
+pub(crate) use blocks::{Blocks, Placement};
 pub(crate) use orders::Orders;
 pub(crate) use partition::Partition;
 pub(crate) use pattern::{Entries, Pattern};

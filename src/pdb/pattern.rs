@@ -1,8 +1,7 @@
 //! What a table is a table of, and what it will cost.
 
 use super::{
-    Orders,
-    blocks::{Grid, cells_of, placements},
+    Blocks, Orders, blocks::{Grid, cells_of, placements},
 };
 use crate::{Size, tiles::Symmetry};
 use serde_json::{Value, json};
@@ -93,16 +92,16 @@ impl Pattern {
     pub(crate) fn cost(self) -> Cost {
         let (blocks, orders) = (self.block_estimate(), Orders::count_for(self.tiles()) as u64);
         let file_bytes = match self.entries {
-            Entries::ZeroAwareBits => blocks * orders / 8,
+            Entries::ZeroAwareBits => blocks.next_multiple_of(32) * orders / 8,
             Entries::PlainBytes => self.placement_count() * orders,
         };
         // Nanoseconds an entry and a block, fitted to builds of 4x4 and 5x5 tables.
         let per_entry = if self.entries == Entries::ZeroAwareBits { 3.0 } else { 6.0 };
         Cost {
             file_bytes,
-            resident_bytes: file_bytes + 10 * self.placement_count() + (2 << 20),
-            // The search's own bitset at 32 bits a lane, its edges, and the slices of one layer.
-            build_bytes: blocks * (orders / 6 + 16 * self.tiles() as u64 + 64),
+            resident_bytes: file_bytes + 10 * self.placement_count() + (8 << Blocks::half(self.size.cells())),
+            // Two bitsets at 32 bits a lane, less the table that replaces one; the edges; and one layer's slices.
+            build_bytes: blocks * (orders * 5 / 24 + 16 * self.tiles() as u64 + 64),
             build_seconds: blocks as f64 * (orders as f64 * per_entry + 4000.0) * 1e-9,
         }
     }

@@ -16,7 +16,7 @@ pub(crate) struct Table {
     stored: Stored,
     /// For each tile and cell, the neighbouring cells that are nearer to the tile's goal.
     nearer: [[u64; MAX_CELLS]; MAX_TILES],
-    dark_cells: u64,
+    dark_cells: u64, row_bits: usize,
 }
 
 impl Table {
@@ -35,8 +35,8 @@ impl Table {
                 *nearer = size.neighbours(cell).filter(is_nearer).map(|next| 1 << next).sum();
             }
         }
-        let dark_cells = pattern.dark_cells();
-        Ok(Self { pattern, orders: Orders::of(pattern.tiles()), blocks, stored, nearer, dark_cells })
+        let (dark_cells, row_bits) = (pattern.dark_cells(), 8 * blocks.row_bytes());
+        Ok(Self { pattern, orders: Orders::of(pattern.tiles()), blocks, stored, nearer, dark_cells, row_bits })
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
@@ -51,7 +51,7 @@ impl Table {
 
     #[inline(always)]
     fn index(&self, word: Word, blank: usize) -> usize {
-        self.blocks.block(word.occupied(), blank) * self.orders.count() + self.orders.rank(word)
+        self.orders.rank(word) * self.row_bits + self.blocks.block(word.occupied(), blank)
     }
 
     #[inline(always)]

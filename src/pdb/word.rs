@@ -5,15 +5,31 @@ use super::{MAX_CELLS, MAX_TILES};
 const ORDER_AT: usize = MAX_CELLS;
 const VALUE_AT: usize = 62;
 
-/// For each slot, the bits below its field. Long enough for any `count_ones`, which saves a bounds check.
-const BELOW: [u64; 65] = {
-    let mut below = [0; 65];
-    let mut slot = 0;
-    while slot < MAX_TILES {
-        below[slot] = (1 << (ORDER_AT + 3 * slot)) - 1;
-        slot += 1;
+/// Takes a tile's id out of one slot and puts it into another: two rotations, each kept under a mask.
+#[derive(Clone, Copy)]
+struct Reorder {
+    unmoved: u64,
+    passed: u64,
+    mover: u64,
+    passed_by: u32,
+    mover_by: u32,
+}
+
+/// Indexed by `8 * from + to`.
+static REORDERS: [Reorder; 64] = {
+    const fn fields(first: usize, end: usize) -> u64 {
+        (1 << (ORDER_AT + 3 * end)) - (1 << (ORDER_AT + 3 * first))
     }
-    below
+    let mut all = [Reorder { unmoved: 0, passed: 0, mover: 0, passed_by: 0, mover_by: 0 }; 64];
+    let mut pair = 0;
+    while pair < 64 {
+        let (from, to) = (pair / 8, pair % 8);
+        let (passed, passed_by) = if from < to { (fields(from, to), 64 - 3) } else { (fields(to + 1, from + 1), 3) };
+        let (mover, mover_by) = (fields(to, to + 1), ((64 + 3 * to - 3 * from) % 64) as u32);
+        all[pair] = Reorder { unmoved: !(passed | mover), passed, mover, passed_by, mover_by };
+        pair += 1;
+    }
+    all
 };
 
 /// | Bits | Content |
@@ -49,11 +65,8 @@ impl Word {
     pub(crate) fn moved(self, from: u8, to: u8) -> Self {
         let slot = |word: u64, cell: u8| (word & ((1 << cell) - 1)).count_ones() as usize;
         let word = (self.0 ^ 1 << from ^ 1 << to).wrapping_add(1 << VALUE_AT);
-        let (old, new) = (slot(self.0, from), slot(word, to));
-        let id = word >> (ORDER_AT + 3 * old) & 7;
-        let without = word & BELOW[old] | word >> 3 & !BELOW[old];
-        let gap_at = ORDER_AT + 3 * new;
-        Self(without & BELOW[new] | (without & !BELOW[new]) << 3 | id << gap_at)
+        let Reorder { unmoved, passed, mover, passed_by, mover_by } = REORDERS[(8 * slot(self.0, from) + slot(word, to)) % 64];
+        Self(word & unmoved | word.rotate_left(passed_by) & passed | word.rotate_left(mover_by) & mover)
     }
 
     pub(crate) fn with_value(self, value: u32) -> Self {

@@ -4,6 +4,8 @@ mod atomic;
 mod cache;
 mod memory;
 mod sealed;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use atomic::{remove_partials, write_atomic};
 pub(crate) use cache::{Cache, Stored};

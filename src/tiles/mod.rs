@@ -6,6 +6,8 @@ mod moves;
 mod packed;
 mod size;
 mod symmetry;
+#[cfg(test)]
+pub(crate) mod tests;
 
 pub use board::Board;
 pub(crate) use frame::Frame;

@@ -4,6 +4,8 @@ mod assemble;
 mod goal;
 mod reader;
 mod row;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use goal::Goal;
 pub(crate) use reader::{BoardReader, Listed};

@@ -12,7 +12,7 @@ use crate::{
     Move, Result,
     cpu::{self, Level},
     ida::{Automaton, Counts, Path, Root, automaton::Edge},
-    pdb::{Blocks, Entries, MAX_CELLS, Orders, Plan, TableSet, Word},
+    pdb::{Blocks, Entries, MAX_CELLS, Orders, Placement, Plan, TableSet, Word},
     store::Buffer,
     tiles::Packed,
 };
@@ -60,25 +60,40 @@ impl Layout {
 /// All that a look-up needs, for one tile in one view.
 #[derive(Clone, Copy)]
 struct Probe<'a> {
-    bits: &'a [u8],
-    direct: &'a [u16],
-    blocks: &'a Blocks,
+    bits: *const u8,
+    row_bytes: usize,
+    low_ranks: *const u32,
+    high_ranks: *const u32,
+    placements: *const Placement,
+    region_maps: *const u8,
     orders: &'a Orders,
-    block_entries: usize,
     word_at: u16,
+    half: u8,
     cell_of: [u8; MAX_CELLS],
 }
 
-/// The move that made a child, and its look-up in flight.
+/// The move that made a child.
 #[derive(Clone, Copy, Default)]
-struct Pending {
-    byte: *const u8,
-    word_at: u16,
-    bit: u8,
+#[repr(C, align(4))]
+struct Slide {
     label: u8,
     from: u8,
-    to: u8,
-    lane: u8,
+    to: u8 }
+
+/// A look-up in flight.
+#[derive(Clone, Copy, Default)]
+struct LookUp {
+    /// The order's row of the table, and once located, the entry's byte.
+    byte: *const u8,
+    placement: *const Placement,
+    /// On a large board, the blank's cell in the first region map.
+    region: *const u8,
+    /// The word that moved, and its byte offset in `children`.
+ word: Word,
+    word_at: u32,
+    child: u16,
+    /// The blank's cell, and once located, the entry's bit.
+    bit: u8,
 }
 
 /// What a lane has done since it was planted.
@@ -103,13 +118,15 @@ pub(super) struct Kernel<'a> {
     stack_bytes: usize,
     /// The byte just past each lane's top node.
     tops: [usize; MOST_LANES],
-    pub tallies: Vec<Tally>,
+    /// For each lane of this step, one past its last child.
+ ends: [usize; MOST_LANES],
+ pub tallies: Vec<Tally>,
     // The rest is indexed by child, and has room for `MOST_CHILDREN` of every node that a step takes.
-    /// The parent's byte offset in `stacks` times `MOST_LANES`, plus its lane.
+    /// The parent's byte offset in `stacks`.
     parents: Vec<u32>,
     edges: Vec<Edge>,
     children: Buffer,
-    pending: Vec<Pending>,
+    slides: Vec<Slide>, look_ups: Vec<LookUp>,
     alive: Vec<u16>,
 }
 
@@ -121,12 +138,19 @@ impl<'a> Kernel<'a> {
             let (part, word_at) = (&plan.parts()[index], (layout.words_at + 8 * index) as u16);
             let table = tables.table(part);
             let (blocks, orders) = (&*table.blocks, table.orders);
-            assert!(
-                table.pattern.entries == Entries::ZeroAwareBits
-                    && blocks.count() * orders.count() <= 8 * table.bytes().len()
-            );
-            let (bits, direct, block_entries) = (table.bytes(), &blocks.direct[..], orders.count());
-            Probe { bits, direct, blocks, orders, block_entries, word_at, cell_of: part.cell_of }
+            assert!(table.pattern.entries == Entries::ZeroAwareBits && blocks.row_bytes() * orders.count() <= table.bytes().len());
+            Probe {
+                bits: table.bytes().as_ptr(),
+                row_bytes: blocks.row_bytes(),
+                low_ranks: blocks.low_ranks.as_ptr(),
+                high_ranks: blocks.high_ranks.as_ptr(),
+                placements: blocks.placements.as_ptr(),
+                region_maps: blocks.region_maps.as_ptr(),
+                orders,
+                word_at,
+                half: blocks.half as u8,
+                cell_of: part.cell_of,
+            }
         };
         let mut probes = vec![[probe(0); MAX_CELLS]; plan.views()];
         for (index, part) in plan.parts().iter().enumerate() {
@@ -136,7 +160,7 @@ impl<'a> Kernel<'a> {
         let stack_bytes = (longest as usize + 1) * MOST_CHILDREN * width * layout.bytes;
         let most_children = lanes * width * MOST_CHILDREN;
         assert!(automaton.size() == plan.size() && lanes <= MOST_LANES && most_children <= 1 << 16);
-        assert!(lanes * stack_bytes * MOST_LANES <= u32::MAX as usize && layout.bytes.max(longest as usize) < 1 << 16);
+        assert!(lanes * stack_bytes <= u32::MAX as usize && layout.bytes.max(longest as usize) < 1 << 16);
         Ok(Self {
             tables,
             automaton,
@@ -147,11 +171,11 @@ impl<'a> Kernel<'a> {
             stacks: Buffer::zeroed(lanes * stack_bytes / 8)?,
             stack_bytes,
             tops: std::array::from_fn(|lane| lane * stack_bytes),
-            tallies: (0..lanes).map(|_| Tally::default()).collect(),
+            ends: [0; MOST_LANES], tallies: (0..lanes).map(|_| Tally::default()).collect(),
             parents: vec![0; most_children],
             edges: vec![Edge::default(); most_children],
             children: Buffer::zeroed(most_children * layout.bytes / 8)?,
-            pending: vec![Pending::default(); most_children],
+            slides: vec![Slide::default(); most_children], look_ups: vec![LookUp::default(); most_children],
             alive: vec![0; most_children],
         })
     }
@@ -242,15 +266,21 @@ impl<'a> Kernel<'a> {
             #[inline(always)]
             || {
                 let bytes = if BYTES == 0 { self.layout.bytes } else { BYTES };
-                let mut count = self.pop(lanes, width, bytes);
+                let mut count = self.pop(lanes.clone(), width, bytes);
                 self.spawn::<PACKED>(count, bytes);
                 for view in 0..self.probes.len() {
                     if view > 0 {
                         self.probe_alive::<PACKED>(count, view, bytes);
                     }
-                    count = self.prune(count, view, bytes);
+                    self.locate::<PACKED>(count);
+ count = self.prune(count, view, bytes);
                 }
-                self.push::<PACKED>(count, bytes);
+                let mut first = 0;
+                for lane in lanes {
+                    let end = self.alive[..count].partition_point(|&child| usize::from(child) < self.ends[lane]);
+                    self.push::<PACKED>(lane, first..end, bytes);
+                    first = end;
+                }
             },
         );
     }
@@ -278,12 +308,12 @@ impl<'a> Kernel<'a> {
                     parents
                         .add(count)
                         .cast::<[u32; MOST_CHILDREN]>()
-                        .write([(at * MOST_LANES + lane) as u32; MOST_CHILDREN]);
+                        .write([at as u32; MOST_CHILDREN]);
                     count += edge.followers();
                 }
             }
-            self.tops[lane] = first;
-            self.tallies[lane].counts += Counts { expanded: taken as u64, generated: (count - before) as u64 };
+            (self.tops[lane], self.ends[lane]) = (first, count);
+ self.tallies[lane].counts += Counts { expanded: taken as u64, generated: (count - before) as u64 };
         }
         count
     }
@@ -294,19 +324,19 @@ impl<'a> Kernel<'a> {
         let (stacks, children) = (self.stacks.as_ptr().cast::<u8>(), self.children.as_mut_ptr().cast::<u8>());
         let (probes, board_at) = (&self.probes[0], self.layout.board_at);
         let moves = self.parents[..count].iter().zip(&self.edges[..count]);
-        for (index, ((&parent, &edge), pending)) in moves.zip(&mut self.pending[..count]).enumerate() {
+        let results = self.slides[..count].iter_mut().zip(&mut self.look_ups[..count]);
+ for (index, ((&parent, &edge), (slide, look_up))) in moves.zip(results).enumerate() {
             // SAFETY: `pop` listed the offsets of sound nodes, which nothing has overwritten yet, each with an edge
             // to a cell next to its blank. `children` has room for `count` nodes.
             unsafe {
-                let (source, child) = (stacks.add(parent as usize / MOST_LANES), children.add(index * bytes));
+                let (source, child) = (stacks.add(parent as usize), children.add(index * bytes));
                 let (from, to) = (edge.cell(), source.cast::<Edge>().read().cell());
                 let board = source.add(board_at);
                 let label =
                     if PACKED { board.cast::<Packed>().read().label(from) } else { board.add(from.into()).read() };
                 child.copy_from_nonoverlapping(source, bytes);
-                (pending.label, pending.from, pending.to) = (label, from, to);
-                pending.lane = (parent as usize % MOST_LANES) as u8;
-                look_up::<PACKED>(probes, source, child, pending);
+                *slide = Slide { label, from, to };
+                look_up.start::<PACKED>(probes, (label, from, to), source, (index, bytes));
             }
         }
     }
@@ -314,13 +344,29 @@ impl<'a> Kernel<'a> {
     /// Starts the look-ups of the first `count` of `alive` in a later view.
     #[inline(always)]
     fn probe_alive<const PACKED: bool>(&mut self, count: usize, view: usize, bytes: usize) {
-        let (children, pending) = (self.children.as_mut_ptr().cast::<u8>(), self.pending.as_mut_ptr());
+        let (children, slides) = (self.children.as_mut_ptr().cast::<u8>(), self.slides.as_ptr());
         let probes = &self.probes[view];
-        for index in self.alive[..count].iter().map(|&index| usize::from(index)) {
+        for (&index, look_up) in self.alive[..count].iter().zip(&mut self.look_ups[..count]) {
             // SAFETY: `index` is a child that `spawn` made, and its words in this view are still its parent's.
             unsafe {
-                let child = children.add(index * bytes);
-                look_up::<PACKED>(probes, child, child, &mut *pending.add(index));
+                let (index, Slide { label, from, to, .. }) = (usize::from(index), slides.add(index.into()).read());
+                look_up.start::<PACKED>(probes, (label, from, to), children.add(index * bytes), (index, bytes));
+            }
+        }
+    }
+
+    /// Finds each look-up's entry and prefetches it. A loop this short keeps dozens of page walks in flight.
+    #[inline(always)]
+    fn locate<const PACKED: bool>(&mut self, count: usize) {
+        for look_up in &mut self.look_ups[..count] {
+            // SAFETY: `LookUp::start` has just pointed at a placement, a row and a free cell of one table. The
+            // placement's map is within `region_maps`, and its blocks are within the row.
+            unsafe {
+                let placement = look_up.placement.read();
+                let (first, map) = placement.first_and_map();
+                let block = if PACKED { placement.small_block(look_up.bit) } else { first + usize::from(look_up.region.add(map).read()) };
+                (look_up.byte, look_up.bit) = (look_up.byte.add(block / 8), block as u8 % 8);
+                cpu::prefetch(look_up.byte);
             }
         }
     }
@@ -328,44 +374,49 @@ impl<'a> Kernel<'a> {
     /// Reads the look-ups in flight, and lists in `alive` the children that have slack left. Gives their number.
     #[inline(always)]
     fn prune(&mut self, count: usize, view: usize, bytes: usize) -> usize {
-        let (children, pending) = (self.children.as_mut_ptr().cast::<u8>(), self.pending.as_ptr());
-        let (alive, mut kept) = (self.alive.as_mut_ptr(), 0);
-        for place in 0..count {
-            // SAFETY: `kept <= place < count`, which is within the lists. `look_up` has just filled in the child's
-            // `pending` with a byte of a table and the offset of one of its words.
-            unsafe {
-                let index = if view == 0 { place } else { alive.add(place).read().into() };
-                let (child, Pending { byte, bit, word_at, .. }) =
-                    (children.add(index * bytes), pending.add(index).read());
-                let (word, slack) = (child.add(word_at.into()).cast::<Word>(), child.add(SLACK_AT + view));
-                let (settled, fell) = word.read().settle(u64::from(byte.read()) >> bit);
-                word.write(settled);
-                // The depth rose by one, so a rising value takes two from what is left and a falling one nothing.
-                let slack_and_one = u64::from(slack.read()) + fell;
-                slack.write(slack_and_one.wrapping_sub(1) as u8);
-                alive.add(kept).write(index as u16);
-                kept += usize::from(slack_and_one != 0);
+        let children = self.children.as_mut_ptr().cast::<u8>();
+        let mut kept = 0;
+        for group in self.look_ups[..count].chunks(64) {
+            let mut survivors = 0u64;
+            for &LookUp { byte, bit, word, word_at, child, .. } in group.iter().rev() {
+                // SAFETY: the look-up has been located, so it holds a byte of a table, a child that `spawn` made, and
+                // the offset of one of that child's words.
+                unsafe {
+                    let slack = children.add(usize::from(child) * bytes + SLACK_AT + view);
+                    let (settled, fell) = word.settle(u64::from(byte.read()) >> bit);
+                    // The depth rose by one, so a rising value takes two from what is left and a falling one nothing.
+                    let left = (u64::from(slack.read()) + fell).wrapping_sub(1);
+                    slack.write(left as u8);
+                    children.add(word_at as usize).cast::<Word>().write(settled);
+                    survivors = survivors << 1 | !left >> 63;
+                }
             }
+            let total = survivors.count_ones() as usize;
+            for alive in &mut self.alive[kept..kept + total] {
+                // SAFETY: `survivors` has a bit left, and only bits below the group's length.
+                *alive = unsafe { group.get_unchecked(survivors.trailing_zeros() as usize) }.child;
+                survivors &= survivors - 1;
+            }
+            kept += total;
         }
         kept
     }
 
-    /// Completes the surviving children and puts them on their stacks.
+    /// Completes one lane's part of `alive` and puts it on the stack.
     #[inline(always)]
-    fn push<const PACKED: bool>(&mut self, count: usize, bytes: usize) {
+    fn push<const PACKED: bool>(&mut self, lane: usize, survivors: Range<usize>, bytes: usize) {
         let (stacks, children) = (self.stacks.as_mut_ptr().cast::<u8>(), self.children.as_ptr().cast::<u8>());
-        let (pending, edges) = (self.pending.as_ptr(), self.edges.as_ptr());
-        let Layout { board_at, path_at, .. } = self.layout;
-        for index in self.alive[..count].iter().map(|&index| usize::from(index)) {
+        let (slides, edges) = (self.slides.as_ptr(), self.edges.as_ptr());
+        let (Layout { board_at, path_at, .. }, mut top) = (self.layout, self.tops[lane]);
+ for index in self.alive[survivors].iter().map(|&index| usize::from(index)) {
             // SAFETY: `index` is a child that `spawn` made, and `pop` checked that its stack has room. Its parent
             // had from 1 to `longest` moves remaining, so the path's byte is within the node. A child with none
             // remaining does not stay on the stack.
             unsafe {
                 let (child, edge) = (children.add(index * bytes), edges.add(index).read());
-                let Pending { label, from, to, lane, .. } = pending.add(index).read();
-                let lane = usize::from(lane) % MOST_LANES;
-                let node = stacks.add(self.tops[lane]);
-                self.tops[lane] += bytes;
+                let Slide { label, from, to } = slides.add(index).read();
+ let node = stacks.add(top);
+ top += bytes;
                 node.copy_from_nonoverlapping(child, bytes);
                 let remaining = child.add(REMAINING_AT).cast::<u16>().read() - 1;
                 node.cast::<Edge>().write(edge);
@@ -383,41 +434,45 @@ impl<'a> Kernel<'a> {
                     // No moves and no slack left: every value is 0. All that is on the stack comes later in move order.
                     let tally = &mut self.tallies[lane];
                     tally.found = Some(path(std::slice::from_raw_parts(node, bytes), self.layout, tally.bound));
-                    self.tops[lane] = lane * self.stack_bytes;
-                }
-            }
-        }
-    }
+                    top = lane * self.stack_bytes; } } }
+ self.tops[lane] = top; }
 }
 
-/// Moves the tile in the child's word for one view, and prefetches the table's entry.
-///
-/// # Safety
-/// `pending` holds a legal move of a sound node, whose words in this view `source` has. `child` is a whole node.
-#[inline(always)]
-unsafe fn look_up<const PACKED: bool>(
-    probes: &[Probe; MAX_CELLS],
-    source: *const u8,
-    child: *mut u8,
-    pending: &mut Pending,
-) {
-    // SAFETY: labels and cells are below `MAX_CELLS`. The probe is the moved tile's, so its word holds `from` and not
-    // `to`, and still has the pattern's number of cells after the move. That puts the block below `blocks.count()`
-    // and the entry within `bits`, whose length `Kernel::new` checked.
-    unsafe {
-        let probe = probes.get_unchecked(usize::from(pending.label));
-        let cell = |cell: u8| *probe.cell_of.get_unchecked(usize::from(cell));
-        let (from, to, word_at) = (cell(pending.from), cell(pending.to), usize::from(probe.word_at));
-        let word = source.add(word_at).cast::<Word>().read().moved(from, to);
-        child.add(word_at).cast::<Word>().write(word);
-        let block = match PACKED {
-            true => usize::from(*probe.direct.get_unchecked(16 * usize::from(word.0 as u16) + usize::from(from))),
-            false => probe.blocks.block(word.occupied(), from.into()),
-        };
-        let entry = block * probe.block_entries + probe.orders.rank(word);
-        (pending.byte, pending.bit, pending.word_at) =
-            (probe.bits.get_unchecked(entry / 8), entry as u8 % 8, probe.word_at);
-        cpu::prefetch(pending.byte);
+impl LookUp {
+    /// Moves the tile in one view's word of child `index`, and works out where its entry is filed.
+    ///
+    /// # Safety
+    /// The slide is a legal move of a sound node, whose words in this view `source` has. 
+    #[inline(always)]
+    unsafe fn start<const PACKED: bool>(
+        &mut self,
+        probes: &[Probe; MAX_CELLS],
+        (label, from, to): (u8, u8, u8),
+        source: *const u8,
+        (index, bytes): (usize, usize),
+    ) {
+        // SAFETY: labels and cells are below the board's cell count. The probe is the moved tile's, so its word holds
+        // `from` and not `to`, and still has the pattern's number of cells after the move. Its two halves therefore
+        // index the rank tables, and their sum `placements`. `Kernel::new` checked that the table has a row for each order.
+        unsafe {
+            let probe = probes.get_unchecked(usize::from(label));
+            let cell = |cell: u8| *probe.cell_of.get_unchecked(usize::from(cell));
+            let (from, to) = (cell(from), cell(to));
+            let word = source.add(probe.word_at.into()).cast::<Word>().read().moved(from, to);
+            let word_at = index * bytes + usize::from(probe.word_at);
+            
+            let (occupied, half) = match PACKED {
+                true => (usize::from(word.0 as u16), Blocks::half(Packed::MAX_CELLS)),
+                false => (word.occupied() as usize, probe.half.into()),
+            };
+            let rank = probe.high_ranks.add(occupied >> half).read() + probe.low_ranks.add(occupied & ((1 << half) - 1)).read();
+            self.placement = probe.placements.add(rank as usize);
+            self.byte = probe.bits.add(probe.orders.rank(word) * probe.row_bytes);
+            (self.word, self.word_at, self.child, self.bit) = (word, word_at as u32, index as u16, from);
+            if !PACKED {
+                self.region = probe.region_maps.add(from.into());
+            }
+        }
     }
 }
 
