@@ -117,7 +117,10 @@ fn one_hard_board_resumes_without_repeating_work() {
     let last = loop {
         let ran = folder.solve(&["--node-limit", &limit, "--threads", "1"]);
         let line = ran.json();
-        assert!(line["lower_bound"].as_u64().unwrap() >= std::mem::replace(&mut bound, line["lower_bound"].as_u64().unwrap()));
+        assert!(
+            line["lower_bound"].as_u64().unwrap()
+                >= std::mem::replace(&mut bound, line["lower_bound"].as_u64().unwrap())
+        );
         if ran.code != 3 {
             break ran;
         }
@@ -170,12 +173,33 @@ fn shards_merge_to_the_answers_of_one_process() {
         assert_eq!(folder.ask("merge").exits(0).stdout, expected);
 
         fs::remove_dir_all(folder.path("work")).unwrap();
-        let start = |shard| folder.job(&["--shard", shard]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let start =
+            |shard| folder.job(&["--shard", shard]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         for mut child in ["0/4", "1/4", "2/4", "3/4"].map(start) {
             assert!(matches!(child.wait().unwrap().code(), Some(0 | 3)));
         }
         assert_eq!(folder.ask("merge").exits(0).stdout, expected);
     }
+}
+
+#[test]
+fn a_shard_with_no_units_ends_and_a_tiny_node_limit_still_gets_on() {
+    Folder::holding(HARD).solve(&["--shard", "4999/5000"]).exits(3);
+    let folder = Folder::random("6x6", 1);
+    let mut command = optile();
+    command
+        .current_dir(folder.path(""))
+        .args("solve boards.txt --json --heuristic manhattan --work-dir w --node-limit 200k".split(' '));
+    let generated: Vec<_> = (0..4).map(|_| feed(&mut command, b"").exits(3).json()["generated"].as_u64()).collect();
+    assert!(generated.is_sorted_by(|a, b| a < b), "{generated:?}");
+}
+
+#[test]
+fn a_mistyped_file_does_not_claim_the_folder_and_any_goal_is_kept() {
+    let folder = Folder::holding("0 1 2");
+    let goal = ["--size", "3x1", "--goal", "1 2 0"];
+    feed(folder.job(&goal).arg("missing.txt"), b"").exits(2).says("cannot read missing.txt");
+    assert_eq!(folder.solve(&goal).exits(0).stdout, folder.ask("merge").exits(0).stdout);
 }
 
 #[test]
@@ -252,12 +276,20 @@ fn an_address_space_limit_means_smaller_tables() {
     let expected: serde_json::Value = serde_json::from_str(&folder.uninterrupted()).unwrap();
     for memory in [&[][..], &["--memory", "8G"]] {
         let mut command = optile_with_ulimit("-v 400000");
-        command.env("OPTILE_CACHE_DIR", folder.path("cache")).args(["solve", HARD, "--json", "--threads", "2"]).args(memory);
+        command
+            .env("OPTILE_CACHE_DIR", folder.path("cache"))
+            .args(["solve", HARD, "--json", "--threads", "2"])
+            .args(memory);
         assert_eq!(feed(&mut command, b"").exits(0).json()["moves"], expected["moves"]);
     }
-    feed(optile_with_ulimit("-v 400000").env("OPTILE_CACHE_DIR", folder.path("cache")).args(["pdb", "build", "--size", "4x4", "--memory", "8G"]), b"")
-        .exits(2)
-        .says("lower --memory");
+    feed(
+        optile_with_ulimit("-v 400000")
+            .env("OPTILE_CACHE_DIR", folder.path("cache"))
+            .args(["pdb", "build", "--size", "4x4", "--memory", "8G"]),
+        b"",
+    )
+    .exits(2)
+    .says("lower --memory");
 }
 
 #[test]

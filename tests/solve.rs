@@ -20,7 +20,8 @@ fn field(lines: &[Value], name: &str) -> Vec<Value> {
 #[test]
 fn an_answer_has_the_contracts_fields() {
     let line = run(&["solve", EASY, "--json"]).exits(0).json();
-    let expected = json!({ "id": "1", "status": "optimal", "length": 3, "lower_bound": 3, "moves": "UL2", "blank_moves": "drr" });
+    let expected =
+        json!({ "id": "1", "status": "optimal", "length": 3, "lower_bound": 3, "moves": "UL2", "blank_moves": "drr" });
     expected.as_object().unwrap().iter().for_each(|(name, value)| assert_eq!(&line[name], value));
     assert!(line["expanded"].as_u64() < line["generated"].as_u64());
     run(&["solve", EASY, "--notation", "blank"]).exits(0).says("Goal: 1 2 3/4 5 6/7 8 0").says("optimal, 3 moves: drr");
@@ -66,7 +67,8 @@ fn boards_next_to_the_goal_are_solved_on_many_threads_at_any_size() {
 #[test]
 fn a_program_can_write_a_board_and_wait_for_its_answer() {
     let mut child = optile().args(["solve", "--json"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, mut output) = (child.stdin.take().unwrap(), std::io::BufReader::new(child.stdout.take().unwrap()).lines());
+    let (mut input, mut output) =
+        (child.stdin.take().unwrap(), std::io::BufReader::new(child.stdout.take().unwrap()).lines());
     for _ in 0..2 {
         writeln!(input, "{EASY}").unwrap();
         assert!(output.next().unwrap().unwrap().contains("UL2"));
@@ -78,7 +80,10 @@ fn a_program_can_write_a_board_and_wait_for_its_answer() {
 #[test]
 fn a_damaged_table_is_named_and_rebuilt() {
     let dir = tempfile::tempdir().unwrap();
-    let solve = || with_cache(dir.path(), &["solve", RANDOM_4X4, "--json", "--memory", "64M", "--heuristic", "zero-aware"]).exits(0);
+    let solve = || {
+        with_cache(dir.path(), &["solve", RANDOM_4X4, "--json", "--memory", "64M", "--heuristic", "zero-aware"])
+            .exits(0)
+    };
     let expected = solve().stdout;
     let tables = field(&with_cache(dir.path(), &["pdb", "list", "--json"]).json_lines(), "name");
     assert!(tables.len() > 2);
@@ -125,7 +130,8 @@ fn verify_reads_each_notation_and_explains_a_failure() {
 
 #[test]
 fn random_boards_are_repeatable_and_carry_their_goal() {
-    let draw = |seed| run(&["random", "--size", "2x4", "--count", "50", "--seed", seed, "--goal", "snail"]).exits(0).stdout;
+    let draw =
+        |seed| run(&["random", "--size", "2x4", "--count", "50", "--seed", seed, "--goal", "snail"]).exits(0).stdout;
     assert_eq!(draw("1"), draw("1"));
     assert_ne!(draw("1"), draw("2"));
     assert_eq!(feed(optile().args(["solve", "--json"]), draw("1").as_bytes()).exits(0).json_lines().len(), 50);
@@ -135,9 +141,12 @@ fn random_boards_are_repeatable_and_carry_their_goal() {
 
 #[test]
 fn published_optima_match_and_replay() {
-    for (name, length_at) in [("korf100.txt", 17), ("antipodes-4x4.txt", 17), ("antipodes-4x4-blank-first.txt", 17), ("rosetta-15.txt", 17)] {
+    for (name, length_at) in
+        [("korf100.txt", 17), ("antipodes-4x4.txt", 17), ("antipodes-4x4-blank-first.txt", 17), ("rosetta-15.txt", 17)]
+    {
         let Some(path) = reference(name) else { return };
-        let lines = run(&["solve", path.to_str().unwrap(), "--json", "--heuristic", "zero-aware"]).exits(0).json_lines();
+        let lines =
+            run(&["solve", path.to_str().unwrap(), "--json", "--heuristic", "zero-aware"]).exits(0).json_lines();
         let rows = rows(&path);
         assert_eq!(lines.len(), rows.len());
         for (row, line) in rows.iter().zip(&lines) {

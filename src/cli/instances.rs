@@ -3,7 +3,10 @@
 use super::output::warn;
 use crate::{
     Board, Control, Error, Result, Size,
-    formats::board::{self, BoardReader, Goal},
+    formats::{
+        board::{self, BoardReader, Goal},
+        text,
+    },
     job::{Job, JobFolder, Shard},
     store::{self, Format},
 };
@@ -19,12 +22,15 @@ use xxhash_rust::xxh3::Xxh3;
 /// A work folder's copy of its input, one JSON array a line. `job.json` has its checksum.
 const COPY_NAME: &str = "boards.jsonl";
 
+/// A problem, or why it cannot be read.
+type Parsed = std::result::Result<Problem, String>;
+
 pub(super) struct Instance {
     /// Its place in the input, from 0.
     pub number: u64,
     pub id: String,
-    /// Or else why it cannot be read.
-    pub problem: std::result::Result<Problem, String>,
+
+    pub problem: Parsed,
 }
 
 pub(super) struct Problem {
@@ -81,6 +87,11 @@ impl Instances {
         shard: Shard,
         control: &Control,
     ) -> Result<(Self, Job)> {
+        if let Source::Arguments { left, .. } = &self.source {
+            // A mistyped name must not become the folder's job.
+            let mut files = left.as_slice().iter().filter(|argument| *argument != "-" && text::names_file(argument));
+            files.try_for_each(|file| fs::metadata(file).map(drop).map_err(Error::io("read", file)))?;
+        }
         fs::create_dir_all(dir).map_err(Error::io("create", dir))?;
         let path = dir.join(COPY_NAME);
         let failed = |cause: io::Error| Error::io("write", &path)(cause);
@@ -151,7 +162,8 @@ impl Instances {
         }
     }
 
-    fn read(&mut self) -> Result<Option<(Option<String>, std::result::Result<Problem, String>)>> {
+    /// The next board's id, if it has one, and its problem.
+    fn read(&mut self) -> Result<Option<(Option<String>, Parsed)>> {
         match &mut self.source {
             Source::Arguments { left, reader, size, goal } => loop {
                 let Some(open) = reader else {

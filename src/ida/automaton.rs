@@ -21,6 +21,8 @@ const DEEPEST: usize = 24;
 const SECONDS_PER_WALK: f64 = 1.5e-7;
 /// Keeps a build's memory below that of the tables that come with it, and the automaton within its edge format.
 const MOST_WALKS: f64 = 2e7;
+/// On small boards a deeper automaton saves under 5% of the nodes, and falls out of the processor's cache.
+const MOST_WALKS_WHEN_SMALL: f64 = 6e5;
 /// Lets a reader copy four edges from any state's first.
 const PADDING: usize = 4;
 
@@ -72,9 +74,7 @@ impl Automaton {
 
     /// The greatest depth that can be built in about this much processor time.
     pub(crate) fn depth_for(size: Size, seconds: f64) -> usize {
-        if let Ok(depth) = std::env::var("FSM") {
-            return depth.parse().unwrap();
-        }
+        let most_walks = if size.cells() <= 16 { MOST_WALKS_WHEN_SMALL } else { MOST_WALKS };
         // The walks that end on each cell with each move.
         let mut walks = vec![[0.5; 4]; size.cells()];
         let affordable = (1..=DEEPEST).take_while(|_| {
@@ -84,7 +84,7 @@ impl Automaton {
                 walks[cell][step as usize] = from.iter().sum::<f64>() - from[step.opposite() as usize];
             }
             let total: f64 = walks.iter().flatten().sum();
-            total * SECONDS_PER_WALK <= seconds && total <= MOST_WALKS
+            total * SECONDS_PER_WALK <= seconds && total <= most_walks
         });
         (affordable.count() / 2 * 2).max(UNCACHED_DEPTH)
     }

@@ -65,7 +65,7 @@ impl Engine {
     /// The largest bound that a worker for many boards can search to.
     pub(super) fn longest_quick_bound(&self) -> u32 {
         match &self.guide {
-            Guide::ZeroAware(tables) => Shape::new(tables, Load::ManyBoards).longest,
+            Guide::ZeroAware(tables) => Shape::new(tables, Load::ManyBoards, self.level).longest,
             _ => super::LONGEST_BOUND,
         }
     }
@@ -78,7 +78,7 @@ impl Engine {
             Guide::KorfFelner(estimator) => Box::new(Plain::new(self, estimator)),
             Guide::ZeroAware(tables) => {
                 let automaton = self.automaton.as_ref().expect("zero-aware tables come with an automaton");
-                Box::new(Batched::new(tables, automaton, Shape::new(tables, load), self.level)?)
+                Box::new(Batched::new(tables, automaton, Shape::new(tables, load, self.level))?)
             }
         })
     }

@@ -55,11 +55,11 @@ pub(crate) fn quick_iterations(
                 }
             }
             let Some((lane, Slice(counts, end))) = worker.run() else { return Ok(()) };
-            control.add_nodes(counts.generated);
+            // A paused iteration is done again, split. Charged to a node limit, it could use up every run of a job.
+            control.add_nodes(if matches!(end, End::Paused(_)) { 0 } else { counts.generated });
             free.push(lane);
             running[lane].take_if(|(_, ledger)| {
                 match end {
-                    // Larger than foreseen: it is done again, split.
                     End::Paused(_) => return true,
                     End::Exhausted => ledger.close(counts, None),
                     End::Found(path) => ledger.close(counts, Some(path)),

@@ -14,7 +14,9 @@ use std::sync::Mutex;
 
 fn tables(frame: &Frame, count: usize, entries: Entries, cache: &Cache) -> crate::pdb::TableSet {
     let (size, home) = (frame.size(), frame.home());
-    Plan::new(size, home, &Partition::defaults(size, home, count, entries), entries).open(cache, &Control::default()).unwrap()
+    Plan::new(size, home, &Partition::defaults(size, home, count, entries), entries)
+        .open(cache, &Control::default())
+        .unwrap()
 }
 
 fn engine(frame: &Frame, guide: Guide, depth: usize, cache: &Cache) -> Engine {
@@ -32,7 +34,11 @@ fn assert_admissible<E: Estimator>(estimator: &E, frame: &Frame, truth: &Truth) 
         for from in frame.size().neighbours(blank) {
             let mut after = labels.clone();
             after.swap(from, blank);
-            assert_eq!(estimator.value(&estimator.after(&state, &after, from, blank)), estimator.estimate(&after), "{board}");
+            assert_eq!(
+                estimator.value(&estimator.after(&state, &after, from, blank)),
+                estimator.estimate(&after),
+                "{board}"
+            );
         }
     }
 }
@@ -48,7 +54,9 @@ fn every_heuristic_is_admissible_on_every_position() {
         assert_admissible(&LinearConflict::new(size, home), &frame, &truth);
         assert_admissible(&WalkingDistance::new(size, home), &frame, &truth);
         assert_admissible(&KorfFelner::new(tables(&frame, 2, Entries::PlainBytes, &cache)), &frame, &truth);
-        let [split, whole] = [2, 1].map(|count| engine(&frame, Guide::ZeroAware(tables(&frame, count, Entries::ZeroAwareBits, &cache)), 2, &cache));
+        let [split, whole] = [2, 1].map(|count| {
+            engine(&frame, Guide::ZeroAware(tables(&frame, count, Entries::ZeroAwareBits, &cache)), 2, &cache)
+        });
         for board in truth.boards(1) {
             let [split, whole] = [&split, &whole].map(|engine| engine.root(&frame.labels(&board)).unwrap());
             assert_eq!(Some(whole.estimate), truth.distance(&board), "{board}");
@@ -60,7 +68,9 @@ fn every_heuristic_is_admissible_on_every_position() {
 #[test]
 fn linear_conflict_counts_tiles_that_must_leave_and_not_pairs() {
     // Both rows have two pairs in conflict. One tile must leave the first, and two the second.
-    for (board, manhattan, extra) in [("3 1 2/4 5 6/7 8 0", 4, 2), ("2 1 4 3/5 6 7 0", 4, 4), ("3 2 1/4 5 6/7 8 0", 4, 4)] {
+    for (board, manhattan, extra) in
+        [("3 1 2/4 5 6/7 8 0", 4, 2), ("2 1 4 3/5 6 7 0", 4, 4), ("3 2 1/4 5 6/7 8 0", 4, 4)]
+    {
         let board: Board = board.parse().unwrap();
         let frame = Frame::new(&Board::blank_last(board.size()));
         assert_eq!(LinearConflict::new(frame.size(), frame.home()).estimate(&frame.labels(&board)), manhattan + extra);
@@ -93,7 +103,8 @@ fn split_search(engine: &Engine, labels: &[u32], slices: u64) -> Ledger {
     let (root, mut ledger) = (engine.root(labels).unwrap(), Ledger::default());
     ledger.raise(root.estimate);
     while ledger.solution.is_none() {
-        let (notebook, bound) = (Notebook { entries: Mutex::default(), slices_left: slices.into() }, ledger.lower_bound);
+        let (notebook, bound) =
+            (Notebook { entries: Mutex::default(), slices_left: slices.into() }, ledger.lower_bound);
         split_iteration(engine, &root, &mut ledger, (bound, Shard::WHOLE), &notebook).unwrap();
     }
     ledger
@@ -184,7 +195,8 @@ fn the_automaton_accepts_one_sequence_for_each_position() {
     let distances: Vec<u32> = truth.boards(1).iter().filter_map(|board| truth.distance(board)).collect();
     let mut accepted = vec![automaton.start(0)];
     for depth in 1..=16 {
-        accepted = accepted.iter().flat_map(|&edge| Move::ALL.map(|step| automaton.follow(edge, step))).flatten().collect();
+        accepted =
+            accepted.iter().flat_map(|&edge| Move::ALL.map(|step| automaton.follow(edge, step))).flatten().collect();
         assert_eq!(accepted.len(), distances.iter().filter(|&&distance| distance == depth).count(), "depth {depth}");
     }
 }

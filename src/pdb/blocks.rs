@@ -93,7 +93,7 @@ impl Placement {
 /// The blocks of all patterns with one number of tiles on one board.
 pub(crate) struct Blocks {
     pub(super) grid: Grid,
-    is_small: bool,
+    pub is_small: bool,
     /// A placement's rank is the sum of a term for the cells below `half` and one for the rest.
     pub half: usize,
     pub low_ranks: Vec<u32>,
@@ -102,17 +102,27 @@ pub(crate) struct Blocks {
     pub placements: Vec<Placement>,
     /// Only the small regions show in a map, so few maps serve all placements and they stay in the cache.
     pub region_maps: Vec<u8>,
+    /// On a small board, the placements again, at [`Blocks::PER_HIGH_BYTE`] times the high byte plus the low byte's rank.
+    pub by_high_byte: Vec<Placement>,
 }
 
 impl Blocks {
+    /// The most bytes that have the same number of bits set.
+    pub(crate) const PER_HIGH_BYTE: usize = 70;
+
     pub(super) fn new(size: Size, tiles: usize) -> Self {
         let (grid, cells) = (Grid::new(size), size.cells());
         let (is_small, half) = (cells <= Packed::MAX_CELLS, Self::half(cells));
         let mut blocks = Self {
-            grid, is_small, half, low_ranks: vec![0; 1 << half],
+            grid,
+            is_small,
+            half,
+            low_ranks: vec![0; 1 << half],
             high_ranks: vec![u32::MAX; 1 << cells.saturating_sub(half)],
             placements: Vec::new(),
-            region_maps: Vec::new() };
+            region_maps: Vec::new(),
+            by_high_byte: vec![Placement(0); if is_small { 256 * Self::PER_HIGH_BYTE } else { 0 }],
+        };
         let (mut regions, mut known_maps) = (Vec::new(), HashMap::new());
         let mut first_block = 0;
         for (rank, occupied) in (0..).zip(placements(cells, tiles)) {
@@ -120,8 +130,11 @@ impl Blocks {
             *first_rank = rank.min(*first_rank);
             blocks.low_ranks[occupied as usize & ((1 << half) - 1)] = rank - *first_rank;
             grid.regions(occupied, &mut regions);
-            let numbered =
-                || (1u8..).zip(&regions[1..]).flat_map(|(number, &region)| cells_of(region).map(move |cell| (cell, number)));
+            let numbered = || {
+                (1u8..)
+                    .zip(&regions[1..])
+                    .flat_map(|(number, &region)| cells_of(region).map(move |cell| (cell, number)))
+            };
             let above = if is_small {
                 numbered().map(|(cell, number)| u64::from(number) << (16 + 3 * cell)).sum()
             } else {
@@ -133,9 +146,16 @@ impl Blocks {
                 })
             };
             blocks.placements.push(Placement(first_block | above));
+            if is_small {
+                let low_rank = blocks.low_ranks[occupied as usize & 255] as usize;
+                blocks.by_high_byte[(occupied >> 8) as usize * Self::PER_HIGH_BYTE + low_rank] =
+                    Placement(first_block | above);
+            }
             first_block += regions.len() as u64;
         }
         blocks.placements.push(Placement(first_block));
+        // A gather reads four bytes at a time.
+        blocks.region_maps.extend([0; 3]);
         assert!(first_block < 1 << if is_small { 16 } else { 32 }, "block numbers fit their field");
         blocks
     }
@@ -159,7 +179,7 @@ impl Blocks {
 
     pub(super) fn first_block(&self, placement: usize) -> usize {
         let (first, _) = self.placements[placement].first_and_map();
- if self.is_small { first & 0xffff } else { first }
+        if self.is_small { first & 0xffff } else { first }
     }
 
     #[inline(always)]
@@ -173,6 +193,10 @@ impl Blocks {
     pub(crate) fn block(&self, occupied: u64, blank: usize) -> usize {
         let placement = self.placements[self.placement(occupied)];
         let (first, map) = placement.first_and_map();
-        if self.is_small { placement.small_block(blank as u8) } else { first + usize::from(self.region_maps[map + blank]) }
+        if self.is_small {
+            placement.small_block(blank as u8)
+        } else {
+            first + usize::from(self.region_maps[map + blank])
+        }
     }
 }

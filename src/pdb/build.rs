@@ -39,7 +39,7 @@ struct Target<'a> {
     seen: &'a mut [u32],
     grew: &'a mut [bool],
     /// A byte an order, or for a table of bits the same layout as `seen`.
- values: &'a mut [u8],
+    values: &'a mut [u8],
 }
 
 struct Graph {
@@ -64,7 +64,8 @@ pub(super) fn build(pattern: Pattern, blocks: &Blocks, level: Level, control: &C
     // The tiles are in order in the goal, which is rank 0.
     let goal = blocks.block(pattern.goal_cells, pattern.blank);
     (seen[goal * orders.lanes], grew[goal]) = (1, true);
-    if is_plain { bytes.par_chunks_mut(TASK_ENTRIES).for_each(|chunk| chunk.fill(u8::MAX));
+    if is_plain {
+        bytes.par_chunks_mut(TASK_ENTRIES).for_each(|chunk| chunk.fill(u8::MAX));
         bytes[blocks.placement(pattern.goal_cells) * orders.count()] = 0;
     }
     let (size, dark) = (pattern.size, pattern.dark_cells());
@@ -80,8 +81,7 @@ pub(super) fn build(pattern: Pattern, blocks: &Blocks, level: Level, control: &C
         for (placement, occupied) in placements(size.cells(), pattern.tiles()).enumerate() {
             let first_block = blocks.first_block(placement);
             let regions = blocks.first_block(placement + 1) - first_block;
-            let length =
-                if is_plain { orders.count() } else { regions * orders.lanes * 4 };
+            let length = if is_plain { orders.count() } else { regions * orders.lanes * 4 };
             let target = Target {
                 first_block,
                 seen: take(&mut seen, regions * orders.lanes),
@@ -128,7 +128,8 @@ fn rows_by_order(by_block: &[u32], pattern: Pattern, blocks: &Blocks) -> Result<
     tasks.enumerate().for_each(|(task, rows)| {
         for column in 0..row {
             for (lane, rows) in (task * lanes_per_task..).zip(rows.chunks_exact_mut(LANE_BITS * row)) {
-                let square = std::array::from_fn(|at| by_block.get((32 * column + at) * lanes + lane).copied().unwrap_or(0));
+                let square =
+                    std::array::from_fn(|at| by_block.get((32 * column + at) * lanes + lane).copied().unwrap_or(0));
                 rows.chunks_exact_mut(row).zip(transposed(square)).for_each(|(row, bits)| row[column] = bits.to_le());
             }
         }

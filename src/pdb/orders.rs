@@ -57,6 +57,11 @@ impl Orders {
         self.lanes * LANE_BITS
     }
 
+    /// What slot 4's digit is worth.
+    pub(crate) fn plane_orders(&self) -> usize {
+        self.lanes / 5 * LANE_BITS
+    }
+
     /// Less than [`Orders::count`], for any word.
     #[inline(always)]
     pub(crate) fn rank(&self, word: Word) -> usize {

@@ -61,9 +61,9 @@ impl Partition {
 /// The drawings under the heading `SIZE COUNT`, side by side, with a letter for each cell.
 fn tuned(size: Size, count: usize) -> Vec<Vec<usize>> {
     let heading = format!("{size} {count}");
-    let text = std::env::var("OPTILE_TUNED").unwrap_or(TUNED.into());
+
     let mut drawings: Vec<Vec<usize>> = Vec::new();
-    for row in text.lines().skip_while(|&line| line != heading).skip(1).take(size.height()) {
+    for row in TUNED.lines().skip_while(|&line| line != heading).skip(1).take(size.height()) {
         drawings.resize(row.split_whitespace().count(), Vec::new());
         for (drawing, letters) in drawings.iter_mut().zip(row.split_whitespace()) {
             drawing.extend(letters.bytes().map(usize::from));

@@ -1,7 +1,8 @@
 //! What a table is a table of, and what it will cost.
 
 use super::{
-    Blocks, Orders, blocks::{Grid, cells_of, placements},
+    Blocks, Orders,
+    blocks::{Grid, cells_of, placements},
 };
 use crate::{Size, tiles::Symmetry};
 use serde_json::{Value, json};
@@ -99,7 +100,10 @@ impl Pattern {
         let per_entry = if self.entries == Entries::ZeroAwareBits { 3.0 } else { 6.0 };
         Cost {
             file_bytes,
-            resident_bytes: file_bytes + 10 * self.placement_count() + (8 << Blocks::half(self.size.cells())),
+            resident_bytes: file_bytes
+                + 10 * self.placement_count()
+                + (8 << Blocks::half(self.size.cells()))
+                + (256 << 10),
             // Two bitsets at 32 bits a lane, less the table that replaces one; the edges; and one layer's slices.
             build_bytes: blocks * (orders * 5 / 24 + 16 * self.tiles() as u64 + 64),
             build_seconds: blocks as f64 * (orders as f64 * per_entry + 4000.0) * 1e-9,

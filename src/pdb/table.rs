@@ -16,7 +16,8 @@ pub(crate) struct Table {
     stored: Stored,
     /// For each tile and cell, the neighbouring cells that are nearer to the tile's goal.
     nearer: [[u64; MAX_CELLS]; MAX_TILES],
-    dark_cells: u64, row_bits: usize,
+    dark_cells: u64,
+    row_bits: usize,
 }
 
 impl Table {
@@ -39,8 +40,14 @@ impl Table {
         Ok(Self { pattern, orders: Orders::of(pattern.tiles()), blocks, stored, nearer, dark_cells, row_bits })
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
+    fn bytes(&self) -> &[u8] {
         self.stored.bytes()
+    }
+
+    /// The rows of a table of bits: one for each order, aligned to four bytes.
+    pub(crate) fn bit_rows(&self) -> &[u8] {
+        assert_eq!(self.pattern.entries, Entries::ZeroAwareBits);
+        &self.bytes()[..self.blocks.row_bytes() * self.orders.count()]
     }
 
     /// The value in a table of plain bytes.

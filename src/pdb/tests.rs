@@ -36,13 +36,9 @@ fn true_values(size: Size, tiles: &[u8], home: usize) -> HashMap<Vec<u8>, u32> {
 #[test]
 fn tables_hold_the_values_of_a_plain_search() {
     let (dir, control) = (tempfile::tempdir().unwrap(), Control::default());
-    for (drawing, width) in [
-        ("_aaaaaaaa", 3),
-        ("aaaa_aaab", 3),
-        ("a_abaaabba", 5),
-        ("_abbaabbcacc", 4),
-        ("aabb_cddccddeeffghgh", 5),
-    ] {
+    for (drawing, width) in
+        [("_aaaaaaaa", 3), ("aaaa_aaab", 3), ("a_abaaabba", 5), ("_abbaabbcacc", 4), ("aabb_cddccddeeffghgh", 5)]
+    {
         let (size, home) = (size(width, drawing.len() / width), drawing.find('_').unwrap());
         let partition = [Partition::new(drawing.bytes().map(usize::from), home)];
         let open = |entries| Plan::new(size, home, &partition, entries).open(&Cache::at(dir.path()), &control).unwrap();
@@ -54,9 +50,12 @@ fn tables_hold_the_values_of_a_plain_search() {
         for _ in 0..2000 {
             let board = Board::random(&goal, &mut rng);
             let labels: Vec<u32> = board.tiles().iter().map(|&tile| goal.cells_by_tile()[tile as usize]).collect();
-            let cell_of = |&label: &u8| labels.iter().position(|&found| found == label.into()).unwrap() as u8;
-            let state = |part: &set::Part, blank: usize| part.labels.iter().map(cell_of).chain([blank as u8]).collect::<Vec<_>>();
-            let expected: Vec<u32> = parts.iter().zip(&truths).map(|(part, truth)| truth[&state(part, board.blank())]).collect();
+            let cell_of = |&label: &u8| labels.iter().position(|&found| found == u32::from(label)).unwrap() as u8;
+            let state = |part: &set::Part, blank: usize| {
+                part.labels.iter().map(cell_of).chain([blank as u8]).collect::<Vec<_>>()
+            };
+            let expected: Vec<u32> =
+                parts.iter().zip(&truths).map(|(part, truth)| truth[&state(part, board.blank())]).collect();
             assert_eq!(bits.values(&labels).unwrap(), expected, "{drawing}: {board}");
             for ((part, word), truth) in bytes.plan().parts().iter().zip(bytes.words(&labels)).zip(&truths) {
                 let least = (0..size.cells()).filter_map(|blank| truth.get(&state(part, blank))).min();
@@ -98,7 +97,12 @@ fn default_partitions_cover_every_board_and_goal() {
             tiles.swap(0, blank);
             let home = Frame::new(&Board::new(size, tiles).unwrap()).home();
             for count in (4..=MAX_TILES).map(|tiles| (size.cells() - 1).div_ceil(tiles)) {
-                let plan = Plan::new(size, home, &Partition::defaults(size, home, count, Entries::PlainBytes), Entries::PlainBytes);
+                let plan = Plan::new(
+                    size,
+                    home,
+                    &Partition::defaults(size, home, count, Entries::PlainBytes),
+                    Entries::PlainBytes,
+                );
                 assert!((1..=2).contains(&plan.views()) && plan.parts().len() <= 18, "{size}, {home}, {count}");
             }
         }
@@ -109,7 +113,8 @@ fn default_partitions_cover_every_board_and_goal() {
 fn cost_estimates_are_close_and_not_too_low() {
     for (size, cells) in [(size(4, 4), 0xff), (size(4, 4), 0xfe), (size(5, 5), 0x1c63), (size(8, 2), 0x0f0e)] {
         let (pattern, _) = Pattern::canonical(size, cells, 0, Entries::ZeroAwareBits);
-        let ratio = pattern.cost().file_bytes as f64 / build::payload_bytes(pattern, &Blocks::new(size, pattern.tiles())) as f64;
+        let ratio = pattern.cost().file_bytes as f64
+            / build::payload_bytes(pattern, &Blocks::new(size, pattern.tiles())) as f64;
         assert!((0.99..1.15).contains(&ratio), "{pattern:?}: {ratio}");
     }
 }

@@ -2,8 +2,8 @@
 
 use super::{MAX_CELLS, MAX_TILES};
 
-const ORDER_AT: usize = MAX_CELLS;
-const VALUE_AT: usize = 62;
+const ORDER_AT: usize = Word::ORDER_AT;
+const VALUE_AT: usize = Word::VALUE_AT;
 
 /// Takes a tile's id out of one slot and puts it into another: two rotations, each kept under a mask.
 #[derive(Clone, Copy)]
@@ -42,6 +42,10 @@ static REORDERS: [Reorder; 64] = {
 pub(crate) struct Word(pub u64);
 
 impl Word {
+    pub(crate) const OCCUPIED: u64 = (1 << MAX_CELLS) - 1;
+    pub(crate) const ORDER_AT: usize = MAX_CELLS;
+    pub(crate) const VALUE_AT: usize = 62;
+
     /// From the cell of each tile, by id.
     pub(crate) fn new(cells: &[u8]) -> Self {
         let occupied: u64 = cells.iter().map(|&cell| 1 << cell).sum();
@@ -51,7 +55,7 @@ impl Word {
 
     #[inline(always)]
     pub(crate) fn occupied(self) -> u64 {
-        self.0 & ((1 << MAX_CELLS) - 1)
+        self.0 & Self::OCCUPIED
     }
 
     /// The ids in the first four slots, and those in the last four.
@@ -65,7 +69,8 @@ impl Word {
     pub(crate) fn moved(self, from: u8, to: u8) -> Self {
         let slot = |word: u64, cell: u8| (word & ((1 << cell) - 1)).count_ones() as usize;
         let word = (self.0 ^ 1 << from ^ 1 << to).wrapping_add(1 << VALUE_AT);
-        let Reorder { unmoved, passed, mover, passed_by, mover_by } = REORDERS[(8 * slot(self.0, from) + slot(word, to)) % 64];
+        let Reorder { unmoved, passed, mover, passed_by, mover_by } =
+            REORDERS[(8 * slot(self.0, from) + slot(word, to)) % 64];
         Self(word & unmoved | word.rotate_left(passed_by) & passed | word.rotate_left(mover_by) & mover)
     }
 

@@ -145,7 +145,7 @@ impl Solver {
                 if !case.is_decided(terms.within) {
                     open -= 1;
                     let boards_to_come = terms.boards_to_come + later.len() as u64 + open;
-                    let spent = generated(&case.ledger) - before;
+                    let spent = generated(&case.ledger).saturating_sub(before);
                     match self.finish(case, Terms { boards_to_come, ..terms }, spent, keeper) {
                         Err(Error::Stopped(reason)) => stop = reason,
                         other => other?,
@@ -204,7 +204,8 @@ impl Solver {
             keeper.save(case.number, || case.ledger.proved())?;
             // A shard goes on to the next bound without waiting for the others, which may not even have started.
             bound = case.ledger.lower_bound.max(bound);
-            let is_needless = case.ledger.best().is_some_and(|path| path.0.len() < bound as usize);
+            let is_needless = case.ledger.best().is_some_and(|path| path.0.len() < bound as usize)
+                || bound > case.ledger.lower_bound + LONGEST_LEAD;
             if case.is_decided(terms.within) || is_needless || terms.within.is_some_and(|limit| bound > limit) {
                 return Ok(());
             }
@@ -227,6 +228,8 @@ impl Solver {
     }
 }
 
+/// How far a shard may run ahead of the proved bound. Only one whose units are all empty gets this far.
+const LONGEST_LEAD: u32 = 64;
 /// Bounds the work that a kill can lose, and the wait for the first answer.
 const MOST_AT_ONCE: usize = 4096;
 
@@ -234,12 +237,14 @@ fn generated(ledger: &Ledger) -> u64 {
     ledger.all_iterations().map(|iteration| iteration.1.generated).sum()
 }
 
-/// The last iteration's nodes, times the growth that led to it.
+/// The last finished iteration's nodes times the growth that led to it, or what is already done of the next.
 fn next_iteration_nodes(ledger: &Ledger) -> u64 {
-    let mut latest =
-        ledger.all_iterations().map(|iteration| iteration.1.generated).collect::<Vec<_>>().into_iter().rev();
-    let (last, before) = (latest.next().unwrap_or(0), latest.next().unwrap_or(0));
-    last.saturating_mul((last / before.max(1)).clamp(3, 10))
+    let mut finished = ledger.iterations.iter().rev().map(|iteration| iteration.1.generated);
+    let (last, before) = (finished.next().unwrap_or(0), finished.next().unwrap_or(0));
+    ledger
+        .all_iterations()
+        .map(|iteration| iteration.1.generated)
+        .fold(last.saturating_mul((last / before.max(1)).clamp(3, 10)), u64::max)
 }
 
 /// Holds one case to its limits.

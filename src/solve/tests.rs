@@ -21,7 +21,15 @@ fn lengths_equal_exhaustive_search() {
     let dir = tempfile::tempdir().unwrap();
     let odd_goal = "3 0/7 1/2 6/5 4".parse().unwrap();
     let last = |width, height| Board::blank_last(size(width, height));
-    for (goal, stride) in [(last(3, 3), 1), (last(4, 2), 1), (last(5, 2), 199), (last(2, 5), 199), (odd_goal, 3), (last(2, 2), 1), (last(1, 6), 1)] {
+    for (goal, stride) in [
+        (last(3, 3), 1),
+        (last(4, 2), 1),
+        (last(5, 2), 199),
+        (last(2, 5), 199),
+        (odd_goal, 3),
+        (last(2, 2), 1),
+        (last(1, 6), 1),
+    ] {
         let truth = Truth::new(&goal);
         let boards = truth.boards(stride);
         let solutions = moves(solver(&goal, dir.path(), Heuristic::Auto, 1 << 30).solve_many(&boards).unwrap());
@@ -39,12 +47,14 @@ fn moves_are_the_same_for_any_heuristic_instructions_and_threads() {
         let goal = Board::random(&Board::blank_last(size), &mut rng);
         let boards: Vec<Board> = (0..12).map(|_| Board::random(&goal, &mut rng)).collect();
         let solve = |heuristic, duplicate_pruning, level, threads| {
-            let settings = Settings { heuristic, duplicate_pruning, level, memory: 1 << 30, cache: Cache::at(dir.path()) };
+            let settings =
+                Settings { heuristic, duplicate_pruning, level, memory: 1 << 30, cache: Cache::at(dir.path()) };
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             moves(pool.install(|| Solver::with(&goal, settings, Control::default()).solve_many(&boards)).unwrap())
         };
         let expected = solve(Heuristic::Manhattan, false, Level::Portable, 1);
-        for heuristic in [Heuristic::Auto, Heuristic::LinearConflict, Heuristic::WalkingDistance, Heuristic::KorfFelner] {
+        for heuristic in [Heuristic::Auto, Heuristic::LinearConflict, Heuristic::WalkingDistance, Heuristic::KorfFelner]
+        {
             assert_eq!(solve(heuristic, true, Level::Portable, 3), expected, "{heuristic:?}");
         }
         for level in Level::supported() {
@@ -66,10 +76,21 @@ fn tables_agree_with_linear_conflict_on_larger_boards() {
             board
         };
         let boards: Vec<Board> = (0..6).map(scramble).collect();
-        let expected = moves(solver(&goal, dir.path(), Heuristic::LinearConflict, 1 << 30).solve_many(&boards).unwrap());
+        let expected =
+            moves(solver(&goal, dir.path(), Heuristic::LinearConflict, 1 << 30).solve_many(&boards).unwrap());
         for level in Level::supported() {
-            let settings = Settings { heuristic: Heuristic::ZeroAware, level, memory: 40 << 20, cache: Cache::at(dir.path()), ..Settings::default() };
-            assert_eq!(moves(Solver::with(&goal, settings, Control::default()).solve_many(&boards).unwrap()), expected, "{size}");
+            let settings = Settings {
+                heuristic: Heuristic::ZeroAware,
+                level,
+                memory: 40 << 20,
+                cache: Cache::at(dir.path()),
+                ..Settings::default()
+            };
+            assert_eq!(
+                moves(Solver::with(&goal, settings, Control::default()).solve_many(&boards).unwrap()),
+                expected,
+                "{size}"
+            );
         }
     }
 }
@@ -94,7 +115,13 @@ fn node_count_signature() {
     let (dir, goal, mut rng) = (tempfile::tempdir().unwrap(), Board::blank_last(size(4, 4)), rng(8));
     let boards: Vec<Board> = (0..30).map(|_| Board::random(&goal, &mut rng)).collect();
     for (level, threads) in Level::supported().zip([1, 2, 5]) {
-        let settings = Settings { heuristic: Heuristic::ZeroAware, level, memory: 64 << 20, cache: Cache::at(dir.path()), ..Settings::default() };
+        let settings = Settings {
+            heuristic: Heuristic::ZeroAware,
+            level,
+            memory: 64 << 20,
+            cache: Cache::at(dir.path()),
+            ..Settings::default()
+        };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let answers = pool.install(|| Solver::with(&goal, settings, Control::default()).solve_many(&boards)).unwrap();
         assert_eq!(answers.iter().map(|answer| answer.generated).sum::<u64>(), 1);

@@ -42,7 +42,8 @@ pub(crate) fn write_atomic(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io:
 pub(crate) fn remove_partials(path: &Path) {
     let prefix = partial_prefix(path);
     for entry in fs::read_dir(folder(path)).into_iter().flatten().flatten() {
-        if entry.file_name().as_encoded_bytes().starts_with(prefix.as_encoded_bytes()) {
+        let name = entry.file_name().into_encoded_bytes();
+        if name.starts_with(prefix.as_encoded_bytes()) && name.ends_with(b".partial") {
             // A leftover that stays only wastes space.
             let _ = fs::remove_file(entry.path());
         }

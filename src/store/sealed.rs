@@ -57,7 +57,9 @@ impl Sealed {
             payload_bytes: payload.len(),
             checksums: chunk_checksums(payload),
         };
-        write_atomic(path, |file| {
+        // Through a link, the file would be overwritten in place while others have it mapped.
+        let target = if path.is_symlink() { path.canonicalize().ok() } else { None };
+        write_atomic(target.as_deref().unwrap_or(path), |file| {
             let mut header = serde_json::to_vec(&header)?;
             header.resize((PREFIX_BYTES + header.len()).next_multiple_of(64) - PREFIX_BYTES, b' ');
             file.write_all(MAGIC)?;

@@ -32,7 +32,9 @@ fn a_failed_write_leaves_the_old_file_and_no_litter() {
     let dir = tempfile::tempdir().unwrap();
     let path = dir.path().join("file");
     write_atomic(&path, |file| file.write_all(b"old")).unwrap();
-    assert!(write_atomic(&path, |file| file.write_all(b"new").and(Err(std::io::ErrorKind::StorageFull.into()))).is_err());
+    assert!(
+        write_atomic(&path, |file| file.write_all(b"new").and(Err(std::io::ErrorKind::StorageFull.into()))).is_err()
+    );
     assert_eq!((fs::read(&path).unwrap(), fs::read_dir(dir.path()).unwrap().count()), (b"old".to_vec(), 1));
 }
 

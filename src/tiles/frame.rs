@@ -54,14 +54,6 @@ impl Frame {
         labels
     }
 
-    /// The user's board with these labels: the inverse of [`Frame::labels`].
-    pub(crate) fn board(&self, labels: &[u32]) -> Board {
-        let (size, back) = (self.goal.size(), self.symmetry.inverse());
-        let tile = |label: u32| self.goal.tiles()[back.cell(self.size(), label as usize)];
-        let tiles = (0..size.cells()).map(|cell| tile(labels[self.symmetry.cell(size, cell)])).collect();
-        Board::new(size, tiles).expect("labels are a permutation of the cells")
-    }
-
     /// The user's move that a move in the view stands for.
     pub(crate) fn user_move(&self, step: Move) -> Move {
         self.symmetry.inverse().step(step)

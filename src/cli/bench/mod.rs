@@ -156,7 +156,7 @@ fn measure(id: String, problem: &Problem, solvers: &mut Solvers, terms: Terms) -
         threads: rayon::current_num_threads(),
         version: env!("CARGO_PKG_VERSION").into(),
         processor: system::processor_name(),
-        instructions: cpu::level().min(cpu::Level::Avx2).name().into(),
+        instructions: cpu::level().name().into(),
         installed_memory_bytes: system::installed_memory(),
     })
 }

@@ -102,7 +102,8 @@ impl fmt::Display for Goal {
 
 impl From<Goal> for String {
     fn from(goal: Goal) -> Self {
-        goal.to_string()
+        // A single row does not show its shape.
+        goal.size().map_or_else(|| goal.to_string(), |size| format!("{size}:{goal}"))
     }
 }
 
@@ -110,6 +111,9 @@ impl TryFrom<String> for Goal {
     type Error = Error;
 
     fn try_from(text: String) -> Result<Self> {
-        Self::named(&text).map_or_else(|| Ok(Self::Given(Arc::new(text.parse()?))), Ok)
+        let Some((size, tiles)) = text.split_once(':') else {
+            return Self::named(&text).ok_or_else(|| Error::input(&text, "no goal has this name"));
+        };
+        Ok(Self::Given(Arc::new(super::in_text(tiles, Some(size.parse()?))?.only()?.board)))
     }
 }

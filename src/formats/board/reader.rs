@@ -163,19 +163,32 @@ impl BoardReader {
 
     fn heed(&mut self, comment: &str) {
         let name = self.lines.name();
-        match comment.split_once([':', '=']).filter(|(label, _)| label.split_whitespace().count() <= 2) {
-            Some((_, text)) => match Goal::from_comment(text, self.size) {
-                Some(goal) => self.goal = Some(goal),
-                None => self.notes.push(format!("{name}: the comment on the goal was not understood; use --goal")),
-            },
-            None if comment.starts_with("goal") => {}
-            None => self.notes.push(format!("{name} looks like a 42-school file, whose goal is --goal snail")),
+        if !comment.starts_with("goal") {
+            return self.notes.push(format!("{name} looks like a 42-school file, whose goal is --goal snail"));
+        }
+        let after_label = comment.split_once([':', '=']).map(|(_, text)| text);
+        let Some(text) = after_label.or_else(|| Some(&comment[comment.find(|mark: char| mark.is_ascii_digit())?..]))
+        else {
+            return;
+        };
+        match Goal::from_comment(text, self.size) {
+            Some(goal) => self.goal = Some(goal),
+            None => self.notes.push(format!("{name}: the comment on the goal was not understood; use --goal")),
         }
     }
 
     /// Reads what starts at `line`. Gives `None` for a title.
     fn item(&mut self, line: Line) -> std::result::Result<Option<Listed>, Fault> {
         let plain = |board| Some(Listed { board, id: None, goal: None, length: None });
+        if line.opens("goal") || line.opens("target") {
+            // Skipped, it would leave the boards to be solved for the wrong goal, and itself solved as a board.
+            self.ended = true;
+            self.ahead = None;
+            return Err((
+                line.number,
+                "a goal cannot stand among the boards; give it with --goal or a \"# Goal:\" comment".into(),
+            ));
+        }
         if let Some(size) = self.size_line(&line)? {
             let first = self.take().ok_or((line.number, "no board follows this size".to_owned()))?;
             return if first.opens("starting positions") {
@@ -212,6 +225,10 @@ impl BoardReader {
 
     /// The size that a line such as `3` or `4 3` announces, if it is one.
     fn size_line(&mut self, line: &Line) -> std::result::Result<Option<Size>, Fault> {
+        if let Some(size) = line.text.trim().parse::<Size>().ok().filter(|size| size.width().min(size.height()) > 1) {
+            let is_turned = self.peek().and_then(Line::plain_row).is_some_and(|row| row.filled() == size.height());
+            return Ok(Some(if is_turned { size.transposed() } else { size }));
+        }
         let Some(row) = line.plain_row().filter(|row| row.filled() <= 2 && row.numbers().count() == row.filled())
         else {
             return Ok(None);
@@ -223,12 +240,25 @@ impl BoardReader {
         let fits = |side: usize| {
             width > sides.len() && (width == side || width + 1 == side && next.rows[0].cells.len() > width)
         };
-        let (width, height) = match () {
-            () if next.opens("starting positions") || fits(first) || Some(width) == first.checked_mul(second) => {
-                (first, second)
-            }
-            () if fits(second) => (second, first),
-            () => return Ok(None),
+        let is_flat = Some(width) == first.checked_mul(second);
+        let (width, height) = if next.opens("starting positions") || fits(first) || is_flat && first == second {
+            (first, second)
+        } else if fits(second) {
+            (second, first)
+        } else if is_flat {
+            // The line does not say which number is the width, and the list cannot show it.
+            return match self.size {
+                None => {
+                    self.take();
+                    Err((
+                        line.number,
+                        format!("give this list's shape with --size {first}x{second} or --size {second}x{first}"),
+                    ))
+                }
+                given => Ok(given),
+            };
+        } else {
+            return Ok(None);
         };
         let size = Size::new(width, height).map_err(|fault| (line.number, fault.to_string()))?;
         match self.size {
@@ -335,12 +365,22 @@ impl Iterator for BoardReader {
     type Item = Result<Listed>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while let Some(line) = self.take() {
+        loop {
             let goal = self.goal.clone();
+            let Some(line) = self.take() else {
+                if self.goal != goal {
+                    self.notes.push(format!(
+                        "{}: a goal named after the last board applies to none; use --goal",
+                        self.lines.name()
+                    ));
+                }
+                break;
+            };
             let Some(item) = self.item(line).transpose() else { continue };
             self.boards_found += 1;
             return Some(
-                item.map(|listed| Listed { goal: listed.goal.or(goal), ..listed }).map_err(|fault| self.error(fault)),
+                item.map(|listed| Listed { goal: listed.goal.or_else(|| self.goal.clone()), ..listed })
+                    .map_err(|fault| self.error(fault)),
             );
         }
         let is_first = std::mem::replace(&mut self.boards_found, 1) == 0;

@@ -4,7 +4,12 @@
 //! of every lane by their surviving children. So the top node is always a sound place to resume from,
 //! and a goal makes everything below it on the stack unnecessary.
 
-mod kernel;
+mod scalar;
+mod stacks;
+#[cfg(target_arch = "x86_64")]
+mod vectors;
+#[cfg(target_arch = "x86_64")]
+mod wide;
 
 use super::{
     Arrival, Automaton, Counts, Root, Worker,
@@ -12,8 +17,9 @@ use super::{
     ledger::{End, Slice},
 };
 use crate::{Move, Result, cpu::Level, pdb::TableSet};
-use kernel::{Kernel, Layout};
-use std::sync::Arc;
+use scalar::Scalar;
+use stacks::{Layout, Stacks};
+use std::{ops::Range, sync::Arc};
 
 const SLICE_NODES: u64 = 1 << 21;
 
@@ -23,34 +29,59 @@ pub(super) struct Shape {
     lanes: usize,
     /// The nodes that a step takes from each lane. Past a solution they are wasted, so small trees get few.
     width: usize,
-    /// The largest bound that its nodes have room for.
+    /// The largest bound that it is for.
     pub longest: u32,
+    layout: Layout,
+    level: Level,
+    is_wide: bool,
 }
 
 impl Shape {
-    pub(super) fn new(tables: &TableSet, load: Load) -> Self {
-        let var = |name: &str, default: usize| std::env::var(name).map_or(default, |v| v.parse().unwrap());
+    pub(super) fn new(tables: &TableSet, load: Load, level: Level) -> Self {
         let (lanes, width, bound) = match load {
-            Load::ManyBoards => (var("QL", 8), var("QW", 16), 4 * tables.plan().size().cells() as u32),
-            Load::OneBoard { bound } => (var("SL", 2), var("SW", 64), bound),
+            Load::ManyBoards => (8, 16, 4 * tables.plan().size().cells() as u32),
+            Load::OneBoard { bound } => (2, 64, bound),
         };
-        Self { lanes, width, longest: Layout::new(tables.plan(), bound).longest() }
+        #[cfg(target_arch = "x86_64")]
+        let is_wide = wide::Wide::suits(tables, Layout::new(tables.plan(), bound, true).bytes, level);
+        #[cfg(not(target_arch = "x86_64"))]
+        let is_wide = false;
+        Self { lanes, width, longest: bound, layout: Layout::new(tables.plan(), bound, is_wide), level, is_wide }
     }
 }
 
+/// The ways to make a step. They give the same nodes in the same order.
+enum Kernel<'a> {
+    Scalar(Scalar<'a>),
+    #[cfg(target_arch = "x86_64")]
+    Wide(Box<wide::Wide<'a>>),
+}
+
 pub(super) struct Batched<'a> {
+    stacks: Stacks<'a>,
     kernel: Kernel<'a>,
     width: usize,
     is_open: Vec<bool>,
 }
 
 impl<'a> Batched<'a> {
-    pub(super) fn new(tables: &'a TableSet, automaton: &'a Automaton, shape: Shape, level: Level) -> Result<Self> {
-        Ok(Self {
-            kernel: Kernel::new(tables, automaton, shape, level)?,
-            width: shape.width,
-            is_open: vec![false; shape.lanes],
-        })
+    pub(super) fn new(tables: &'a TableSet, automaton: &'a Automaton, shape: Shape) -> Result<Self> {
+        let stacks = Stacks::new(tables, automaton, shape)?;
+        let kernel = match shape.is_wide {
+            #[cfg(target_arch = "x86_64")]
+            true => Kernel::Wide(Box::new(wide::Wide::new(tables, &stacks)?)),
+            _ => Kernel::Scalar(Scalar::new(tables, &stacks, shape.level)?),
+        };
+        Ok(Self { stacks, kernel, width: shape.width, is_open: vec![false; shape.lanes] })
+    }
+
+    /// Replaces the top `width` nodes of each of these lanes by their children within the bound.
+    fn step(&mut self, lanes: Range<usize>, width: usize) {
+        match &mut self.kernel {
+            Kernel::Scalar(kernel) => kernel.step(&mut self.stacks, lanes, width),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Wide(kernel) => kernel.step(&mut self.stacks, lanes, width),
+        }
     }
 }
 
@@ -60,16 +91,16 @@ impl Worker for Batched<'_> {
     }
 
     fn open(&mut self, lane: usize, root: &Arc<Root>, bound: u32) {
-        self.kernel.plant(lane, root, bound);
+        self.stacks.plant(lane, root, bound);
         self.is_open[lane] = true;
     }
 
     fn descend(&mut self, lane: usize, step: Move, keep_later: bool) -> Arrival {
-        let (allowed, siblings_from) = (self.kernel.allows(lane, step), self.kernel.len(lane) - 1);
-        self.kernel.step(lane..lane + 1, 1);
-        self.kernel.tallies[lane].counts = Counts::default();
+        let (allowed, siblings_from) = (self.stacks.allows(lane, step), self.stacks.len(lane) - 1);
+        self.step(lane..lane + 1, 1);
+        self.stacks.tallies[lane].counts = Counts::default();
         let mut arrival = if allowed { Arrival::Pruned } else { Arrival::Forbidden };
-        self.kernel.retain(lane, siblings_from, |child| {
+        self.stacks.retain(lane, siblings_from, |child| {
             if child == step {
                 arrival = Arrival::Kept;
             }
@@ -84,20 +115,20 @@ impl Worker for Batched<'_> {
         }
         loop {
             for lane in (0..self.lanes()).filter(|&lane| self.is_open[lane]) {
-                let counts = self.kernel.tallies[lane].counts;
-                let end = if self.kernel.is_empty(lane) {
-                    self.kernel.tallies[lane].found.take().map_or(End::Exhausted, End::Found)
+                let counts = self.stacks.tallies[lane].counts;
+                let end = if self.stacks.is_empty(lane) {
+                    self.stacks.tallies[lane].found.take().map_or(End::Exhausted, End::Found)
                 } else if counts.generated >= SLICE_NODES {
                     // A solution seen already comes after this node, so it will be seen again.
-                    End::Paused(self.kernel.top_path(lane))
+                    End::Paused(self.stacks.top_path(lane))
                 } else {
                     continue;
                 };
-                self.kernel.retain(lane, 0, |_| false);
+                self.stacks.retain(lane, 0, |_| false);
                 self.is_open[lane] = false;
                 return Some((lane, Slice(counts, end)));
             }
-            self.kernel.step(0..self.lanes(), self.width);
+            self.step(0..self.lanes(), self.width);
         }
     }
 }
