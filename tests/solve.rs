@@ -136,7 +136,7 @@ fn random_boards_are_repeatable_and_carry_their_goal() {
     assert_ne!(draw("1"), draw("2"));
     assert_eq!(feed(optile().args(["solve", "--json"]), draw("1").as_bytes()).exits(0).json_lines().len(), 50);
     // Users keep seeds in place of lists, so the boards for a seed must never change.
-    assert_eq!(run(&["random", "--size", "4x4", "--seed", "1"]).stdout, "SEED\n");
+    assert_eq!(run(&["random", "--size", "4x4", "--seed", "1"]).stdout, "0 9 6 3/8 14 12 13/5 2 7 11/15 10 1 4\n");
 }
 
 #[test]

@@ -15,8 +15,8 @@ use super::{
 };
 use crate::{
     Error, Result, StopReason,
-    formats::units::{show_bytes, show_count},
     job::{Progress, system},
+    units::{show_bytes, show_count},
 };
 use std::time::{Duration, Instant};
 

@@ -19,8 +19,8 @@ use super::{
 };
 use crate::{
     Error, Result,
-    formats::units::show_bytes,
     store::{self, Format, Sealed},
+    units::show_bytes,
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::{

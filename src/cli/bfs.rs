@@ -11,9 +11,9 @@ use super::{
 use crate::{
     Error, Result, Size,
     bfs::{Census, End, FORMAT, Search, TileSpace},
-    formats::units::{parse_bytes, show_bytes, show_count},
     job::JobFolder,
     tiles::Metric,
+    units::{parse_bytes, show_bytes, show_count},
 };
 use puzzle::{Description, Puzzle};
 use report::{Form, Report};

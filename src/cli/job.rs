@@ -6,7 +6,7 @@ use super::{
     output::{Output, warn},
     progress, solve,
 };
-use crate::{Control, Error, Result, formats::units::show_seconds, job::JobFolder};
+use crate::{Control, Error, Result, job::JobFolder, units::show_seconds};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 

@@ -2,15 +2,12 @@
 
 use crate::{
     Board, Control, Result, Size,
-    formats::{
-        board::Goal,
-        moves::Notation,
-        units::{parse_bytes, parse_duration},
-    },
+    formats::{board::Goal, moves::Notation},
     job::{Job, Shard},
     solve::Heuristic,
     store::Format,
     tiles::Metric,
+    units::{parse_bytes, parse_duration},
 };
 use std::{path::PathBuf, time::Duration};
 

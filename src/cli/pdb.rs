@@ -7,10 +7,10 @@ use super::{
 };
 use crate::{
     Error, Result, Size,
-    formats::units::{show_bytes, show_seconds},
     solve::{Settings, best_tables},
     store::{Cache, Sealed},
     tiles::Frame,
+    units::{show_bytes, show_seconds},
 };
 use serde_json::json;
 use std::time::Instant;

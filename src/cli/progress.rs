@@ -2,8 +2,8 @@
 
 use crate::{
     Control,
-    formats::units::{show_count, show_seconds},
     job::Progress,
+    units::{show_count, show_seconds},
 };
 use indicatif::{ProgressBar, ProgressStyle};
 use std::{

@@ -7,14 +7,12 @@ use super::{
 };
 use crate::{
     Control, Error, Result, Size, Solver,
-    formats::{
-        board::Goal,
-        units::{parse_count, parse_duration},
-    },
+    formats::board::Goal,
     job::Job,
     solve::{Heuristic, Settings, Terms},
     store::Format,
     tiles::Metric,
+    units::{parse_count, parse_duration},
 };
 use serde_json::Value;
 use std::time::Duration;

@@ -6,4 +6,3 @@ pub(crate) mod moves;
 pub(crate) mod points;
 pub(crate) mod results;
 pub(crate) mod text;
-pub(crate) mod units;

@@ -11,10 +11,10 @@ mod tower;
 
 use crate::{
     Control, Error, Result,
-    formats::units::show_bytes,
     hanoi::{Position, Proof, Solution, Stretch},
     job::system,
     store::Cache,
+    units::show_bytes,
 };
 
 const MAX_PEGS: usize = 10;

@@ -9,7 +9,7 @@ use super::{
     state::State,
     table::{self, Goal, Table},
 };
-use crate::{Result, formats::units::show_count, hanoi::Move, job::Progress};
+use crate::{Result, hanoi::Move, job::Progress, units::show_count};
 use std::ops::Range;
 
 /// Leaving this many discs out of the first table about balances its cost against the search's.

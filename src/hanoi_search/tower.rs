@@ -9,7 +9,7 @@ use super::{
     state::State,
     table::{self, Goal, Table},
 };
-use crate::{Result, formats::units::show_count, job::Progress};
+use crate::{Result, job::Progress, units::show_count};
 use rayon::prelude::*;
 use std::ops::Range;
 

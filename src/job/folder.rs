@@ -75,7 +75,7 @@ impl JobFolder {
 
     /// What all shards have committed so far.
     pub(crate) fn records(&self, control: &Control) -> Result<Records> {
-        let mut records = Records::default();
+        let mut records = Records::new(self.identity());
         self.refresh(&mut records, control)?;
         Ok(records)
     }
@@ -88,6 +88,12 @@ impl JobFolder {
     /// Each shard that has ever started here, and the last word from it.
     pub(crate) fn statuses(&self) -> Result<Vec<(Shard, ShardStatus)>> {
         Ok(self.shards()?.into_iter().map(|shard| (shard, ShardStatus::read(&self.dir, shard))).collect())
+    }
+
+    /// The checksum of `[kind, version, spec]` as compact JSON with sorted keys.
+    fn identity(&self) -> u64 {
+        let Description { kind, version, spec, .. } = &self.description;
+        store::checksum(serde_json::json!([kind, version, spec]).to_string().as_bytes())
     }
 
     fn shards(&self) -> Result<BTreeSet<Shard>> {
@@ -125,7 +131,7 @@ impl Job {
             return Err(folder.different(&difference));
         }
         let busy = || Error::input(dir.display(), format!("another process is running shard {shard} of this job"));
-        let journal = Arc::new(Journal::open(&journal_path(dir, shard))?.ok_or_else(busy)?);
+        let journal = Arc::new(Journal::open(&journal_path(dir, shard), folder.identity())?.ok_or_else(busy)?);
         let (stop, stopped) = mpsc::channel();
         let commit_regularly = {
             let (journal, control, dir) = (journal.clone(), control.clone(), dir.to_owned());

@@ -1,6 +1,7 @@
 //! Append-only journals, one a shard.
 //!
 //! A record is one line: the XXH3-64 of the rest in hex, a space, a group number, a space, and JSON.
+//! The hash is seeded with the job's identity, so a journal copied from another job proves nothing.
 //! Groups let a reader fetch a few records of a huge job without holding the others.
 
 use crate::{Control, Error, Result, store};
@@ -15,11 +16,14 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 const CHECKSUM_DIGITS: usize = 16;
 
 /// The writing end of one journal. It holds the file's lock.
 pub(super) struct Journal {
     path: PathBuf,
+    identity: u64,
     /// Lines not yet written. Apart from the file, so that appending never waits for the disk.
     pending: Mutex<Vec<u8>>,
     file: Mutex<File>,
@@ -29,10 +33,16 @@ pub(super) struct Journal {
 
 impl Journal {
     /// Gives `None` while another process has this journal open.
-    pub(super) fn open(path: &Path) -> Result<Option<Self>> {
+    pub(super) fn open(path: &Path, identity: u64) -> Result<Option<Self>> {
         let Some(file) = store::try_lock(path)? else { return Ok(None) };
         drop_torn_tail(&file).map_err(Error::io("repair", path))?;
-        Ok(Some(Self { path: path.into(), pending: Mutex::default(), file: file.into(), failure: Mutex::default() }))
+        Ok(Some(Self {
+            path: path.into(),
+            identity,
+            pending: Mutex::default(),
+            file: file.into(),
+            failure: Mutex::default(),
+        }))
     }
 
     pub(super) fn append(&self, group: u64, record: &impl Serialize) -> Result<()> {
@@ -46,7 +56,7 @@ impl Journal {
             pending.truncate(start);
             return Err(Error::io("write", &self.path)(cause));
         }
-        let checksum = store::checksum(&pending[body..]);
+        let checksum = xxh3_64_with_seed(&pending[body..], self.identity);
         pending[start..body - 1].copy_from_slice(&hex(checksum));
         pending.push(b'\n');
         Ok(())
@@ -96,9 +106,9 @@ fn drop_torn_tail(file: &File) -> io::Result<()> {
 }
 
 /// A sound line's group and JSON.
-fn split_line(line: &[u8]) -> Option<(u64, &[u8])> {
+fn split_line(line: &[u8], identity: u64) -> Option<(u64, &[u8])> {
     let (checksum, rest) = line.strip_suffix(b"\n")?.split_at_checked(CHECKSUM_DIGITS)?;
-    let body = rest.strip_prefix(b" ").filter(|body| hex(store::checksum(body)) == checksum)?;
+    let body = rest.strip_prefix(b" ").filter(|body| hex(xxh3_64_with_seed(body, identity)) == checksum)?;
     let space = body.iter().position(|&byte| byte == b' ')?;
     Some((str::from_utf8(&body[..space]).ok()?.parse().ok()?, &body[space + 1..]))
 }
@@ -106,6 +116,7 @@ fn split_line(line: &[u8]) -> Option<(u64, &[u8])> {
 /// An index of the sound records in a folder's journals. It holds their places, not their contents.
 #[derive(Default)]
 pub(crate) struct Records {
+    identity: u64,
     /// Each journal, and how far it has been read.
     journals: Vec<(PathBuf, u64)>,
     /// For each group, the runs of lines that belong to it, as (journal, bytes).
@@ -113,6 +124,10 @@ pub(crate) struct Records {
 }
 
 impl Records {
+    pub(super) fn new(identity: u64) -> Self {
+        Self { identity, ..Self::default() }
+    }
+
     /// Indexes what has been added to a journal since the last scan. Damaged records are named and left out.
     pub(super) fn scan(&mut self, path: &Path, control: &Control) -> Result<()> {
         let journal = self.journals.iter().position(|(known, _)| known == path).unwrap_or_else(|| {
@@ -122,19 +137,19 @@ impl Records {
         let offset = &mut self.journals[journal].1;
         let mut reader = BufReader::new(File::open(path).map_err(Error::io("read", path))?);
         reader.seek(SeekFrom::Start(*offset)).map_err(Error::io("read", path))?;
-        let mut line = Vec::new();
+        let (mut line, mut damaged, mut first_damaged) = (Vec::new(), 0, None);
         loop {
             line.clear();
             reader.read_until(b'\n', &mut line).map_err(Error::io("read", path))?;
             if !line.ends_with(b"\n") {
                 // The end, or a line that is torn or still being written.
-                return Ok(());
+                break;
             }
             let bytes = *offset..*offset + line.len() as u64;
             *offset = bytes.end;
-            let Some((group, _)) = split_line(&line) else {
-                let (path, at) = (path.display(), bytes.start);
-                control.notice(&format!("{path}: the record at byte {at} is damaged, and its work does not count"));
+            let Some((group, _)) = split_line(&line, self.identity) else {
+                damaged += 1;
+                first_damaged.get_or_insert(bytes.start);
                 continue;
             };
             let runs = self.runs.entry(group).or_default();
@@ -143,6 +158,12 @@ impl Records {
                 _ => runs.push((journal, bytes)),
             }
         }
+        if let Some(at) = first_damaged {
+            let others = if damaged > 1 { format!(", like {} more after it", damaged - 1) } else { String::new() };
+            let fault = format!("the record at byte {at} is damaged or from another job{others}");
+            control.notice(&format!("{}: {fault}; that work does not count", path.display()));
+        }
+        Ok(())
     }
 
     /// As [`Records::read`], but forgets them, so that the next call gives only what is new.
@@ -162,7 +183,8 @@ impl Records {
                 .and_then(|file| file.read_exact_at(&mut bytes, run.start))
                 .map_err(Error::io("read", path))?;
             for line in bytes.split_inclusive(|&byte| byte == b'\n') {
-                let (_, json) = split_line(line).ok_or_else(|| Error::damaged(path, "it changed while it was read"))?;
+                let (_, json) = split_line(line, self.identity)
+                    .ok_or_else(|| Error::damaged(path, "it changed while it was read"))?;
                 records.push(serde_json::from_slice(json).map_err(|cause| Error::damaged(path, cause))?);
             }
         }

@@ -58,6 +58,7 @@ impl Orders {
     }
 
     /// What slot 4's digit is worth.
+    #[cfg(target_arch = "x86_64")]
     pub(crate) fn plane_orders(&self) -> usize {
         self.lanes / 5 * LANE_BITS
     }

@@ -55,11 +55,12 @@ impl Pattern {
     /// The description in the file's header.
     pub(super) fn about(self) -> Value {
         json!({
-            "size": self.size.to_string(),
-            "goal_cells": cells_of(self.goal_cells).collect::<Vec<_>>(),
-            "blank": self.blank,
-            "entries": if self.entries == Entries::ZeroAwareBits { "zero-aware bits" } else { "plain bytes" },
-        })
+                   "size": self.size.to_string(),
+                   "goal_cells": cells_of(self.goal_cells).collect::<Vec<_>>(),
+                   "blank": self.blank,
+        "rows": if self.entries == Entries::ZeroAwareBits { "orders" } else { "placements" },
+                   "entries": if self.entries == Entries::ZeroAwareBits { "zero-aware bits" } else { "plain bytes" },
+               })
     }
 
     pub(super) fn placement_count(self) -> u64 {
@@ -100,10 +101,7 @@ impl Pattern {
         let per_entry = if self.entries == Entries::ZeroAwareBits { 3.0 } else { 6.0 };
         Cost {
             file_bytes,
-            resident_bytes: file_bytes
-                + 10 * self.placement_count()
-                + (8 << Blocks::half(self.size.cells()))
-                + (256 << 10),
+            index_bytes: 10 * self.placement_count() + (8 << Blocks::half(self.size.cells())) + (256 << 10),
             // Two bitsets at 32 bits a lane, less the table that replaces one; the edges; and one layer's slices.
             build_bytes: blocks * (orders * 5 / 24 + 16 * self.tiles() as u64 + 64),
             build_seconds: blocks as f64 * (orders as f64 * per_entry + 4000.0) * 1e-9,
@@ -115,8 +113,9 @@ impl Pattern {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cost {
     pub file_bytes: u64,
-    pub resident_bytes: u64,
-    /// Needed on top of `resident_bytes` while it is built.
+    /// The numbering of blocks, which tables with as many tiles share.
+    pub index_bytes: u64,
+    /// Needed on top of the others while it is built.
     pub build_bytes: u64,
     /// Processor time.
     pub build_seconds: f64,

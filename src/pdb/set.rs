@@ -40,6 +40,7 @@ pub(crate) struct Plan {
 impl Plan {
     /// In each view, every tile is in exactly one part.
     pub(crate) fn new(size: Size, home: usize, partitions: &[Partition], entries: Entries) -> Self {
+        assert!(!partitions.is_empty(), "a heuristic needs a partition");
         let mut plan = Self { size, home, views: partitions.len(), parts: Vec::new(), patterns: Vec::new() };
         for (view, partition) in partitions.iter().enumerate() {
             let covered = partition.patterns().iter().fold(1 << home, |all, mask| all ^ mask);

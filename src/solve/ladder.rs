@@ -5,12 +5,12 @@
 
 use crate::{
     Control, Error, Result, Size, cpu,
-    formats::units::show_bytes,
     ida::{Automaton, Engine, Guide, KorfFelner, LinearConflict, Manhattan, WalkingDistance},
     job::system,
     pdb::{self, Entries, Partition, Plan},
     store::Cache,
     tiles::Frame,
+    units::show_bytes,
 };
 
 /// A rung that costs less than this is taken before any search.
@@ -78,12 +78,14 @@ impl Rung {
     fn with_tables(heuristic: Heuristic, plan: Plan, cache: &Cache) -> Option<Self> {
         let mut rung = Self::without_tables(heuristic);
         let (mut build_bytes, mut build_seconds) = (0, 0.0);
-        for pattern in plan.patterns() {
+        for (at, pattern) in plan.patterns().iter().enumerate() {
             let cost = Some(pattern.cost()).filter(|cost| cost.file_bytes <= LARGEST_TABLE_BYTES)?;
-            rung.resident_bytes += cost.resident_bytes;
+            let shares_index = plan.patterns()[..at].iter().any(|earlier| earlier.tiles() == pattern.tiles());
+            let bytes = cost.file_bytes + if shares_index { 0 } else { cost.index_bytes };
+            rung.resident_bytes += bytes;
             build_seconds += cost.build_seconds;
             if cache.holds(&pattern.file_name()) {
-                rung.seconds += cost.resident_bytes as f64 * LOAD_SECONDS_PER_BYTE;
+                rung.seconds += bytes as f64 * LOAD_SECONDS_PER_BYTE;
             } else {
                 rung.seconds += cost.build_seconds;
                 build_bytes = cost.build_bytes.max(build_bytes);
@@ -170,7 +172,7 @@ impl Ladder {
             Heuristic::KorfFelner | Heuristic::ZeroAware => {
                 let mut rungs = table_rungs(size, home, heuristic, &settings.cache);
                 let Some(least) = rungs.first().map(|rung| rung.peak_bytes) else {
-                    return refuse("2 to 18 rows and columns and at most 36 cells");
+                    return refuse("at least 2 rows and columns, and at most 36 cells");
                 };
                 rungs.retain(|rung| rung.peak_bytes <= settings.memory);
                 let (least, given) = (show_bytes(least), show_bytes(settings.memory));

@@ -124,6 +124,6 @@ fn node_count_signature() {
         };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let answers = pool.install(|| Solver::with(&goal, settings, Control::default()).solve_many(&boards)).unwrap();
-        assert_eq!(answers.iter().map(|answer| answer.generated).sum::<u64>(), 1);
+        assert_eq!(answers.iter().map(|answer| answer.generated).sum::<u64>(), 14_498_755);
     }
 }

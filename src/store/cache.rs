@@ -34,6 +34,10 @@ pub(crate) struct Cache {
 impl Default for Cache {
     /// `OPTILE_CACHE_DIR`, or else the platform's cache folder.
     fn default() -> Self {
+        if cfg!(test) {
+            // Unit tests keep out of the user's cache.
+            return Self::at(std::env::current_exe().unwrap_or_default().with_file_name("unit-test-cache"));
+        }
         let chosen = std::env::var_os("OPTILE_CACHE_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
         let platform = || directories::ProjectDirs::from("", "", "optile").map(|dirs| dirs.cache_dir().into());
         Self::at(chosen.or_else(platform).unwrap_or_else(|| ".optile-cache".into()))

@@ -3,9 +3,9 @@
 use super::puzzle::{Description, Puzzle};
 use crate::{
     bfs::{Census, End},
-    formats::units::show_bytes,
     job::system,
     render::plot::{Axis, Plot, Scale, Series},
+    units::show_bytes,
 };
 use serde::Serialize;
 use std::{

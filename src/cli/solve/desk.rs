@@ -2,13 +2,13 @@
 
 use crate::{
     Control, Result,
-    formats::units::show_seconds,
     ida::Entry,
     job::{Job, Progress},
     solve::{
         Case, Keeper,
         journal::{self, Saved},
     },
+    units::show_seconds,
 };
 use std::{
     sync::{Mutex, MutexGuard, PoisonError},

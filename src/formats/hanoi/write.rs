@@ -2,8 +2,8 @@
 
 use crate::{
     Result,
-    formats::units::show_seconds,
     hanoi::{Move, Solution, Stretch, peg_name},
+    units::show_seconds,
 };
 use hashbrown::HashMap;
 use num_bigint::BigUint;

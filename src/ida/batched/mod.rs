@@ -96,6 +96,7 @@ impl Worker for Batched<'_> {
     }
 
     fn descend(&mut self, lane: usize, step: Move, keep_later: bool) -> Arrival {
+        assert!(!self.stacks.is_empty(lane), "the lane has a node to descend from");
         let (allowed, siblings_from) = (self.stacks.allows(lane, step), self.stacks.len(lane) - 1);
         self.step(lane..lane + 1, 1);
         self.stacks.tallies[lane].counts = Counts::default();

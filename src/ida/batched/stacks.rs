@@ -171,7 +171,7 @@ impl<'a> Stacks<'a> {
     /// Of the nodes from height `from` up, keeps those whose last move passes `keep`.
     pub(super) fn retain(&mut self, lane: usize, from: usize, mut keep: impl FnMut(Move) -> bool) {
         let bytes = self.layout.bytes;
-        let first = (lane * self.stack_bytes + from * bytes).min(self.tops[lane]);
+        let first = lane * self.stack_bytes + from.min(self.len(lane)) * bytes;
         for at in (first..std::mem::replace(&mut self.tops[lane], first)).step_by(bytes) {
             if keep(self.edge(at).step()) {
                 self.nodes.copy_within(at / 8..(at + bytes) / 8, self.tops[lane] / 8);

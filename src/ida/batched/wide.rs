@@ -104,6 +104,7 @@ impl<'a> Wide<'a> {
 
     pub(super) fn step(&mut self, stacks: &mut Stacks, lanes: Range<usize>, width: usize) {
         assert_eq!(self.columns.len(), (stacks.layout.bytes / 8 + SPARE_COLUMNS) * self.stride);
+        assert!(stacks.parents.len() + 8 <= self.stride);
         // SAFETY: `new` checked that the processor has the instructions. The columns fit these nodes.
         unsafe {
             match (self.set.plan().size().cells() <= Packed::MAX_CELLS, stacks.layout.bytes) {
