@@ -41,6 +41,8 @@ fn results_in_either_form_can_be_compared() {
     fs::write(&ours, fs::read_to_string(&ours).unwrap().replacen("\"length\":31", "\"length\":29", 1)).unwrap();
     run(&["bench", "compare", &textbook, &ours]).exits(1).says("conflict on 8 6 7/2 5 4/3 0 1");
     run(&["bench", "compare", &textbook, &list]).exits(2);
+    fs::write(&ours, fs::read_to_string(&ours).unwrap().replace("optimal", "Optimal.")).unwrap();
+    run(&["bench", "compare", &textbook, &ours]).exits(2).says("is not a status");
 }
 
 #[test]

@@ -134,11 +134,17 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Measured>> {
     if rows.is_empty() {
         return Err(Error::input(path.display(), "it holds no results of `optile bench`"));
     }
-    if let Some((line, row)) = rows.iter().find(|(_, row)| row.format_version != VERSION) {
-        return Err(fault(
-            *line,
-            format!("it has format version {}, and this optile reads {VERSION}", row.format_version),
-        ));
+    for (line, row) in &rows {
+        if row.format_version != VERSION {
+            return Err(fault(
+                *line,
+                format!("it has format version {}, and this optile reads {VERSION}", row.format_version),
+            ));
+        } else if !["optimal", "bounded", "unsolvable", "stopped"].contains(&row.status.as_str()) {
+            return Err(fault(*line, format!("{:?} is not a status", row.status)));
+        } else if !(row.cpu_seconds + row.wall_seconds).is_finite() {
+            return Err(fault(*line, "a time is not a number".into()));
+        }
     }
     Ok(rows.into_iter().map(|(_, row)| row).collect())
 }

@@ -138,6 +138,8 @@ impl BoardReader {
                 depth += unclosed(&more);
                 text.extend([" ", &more]);
             }
+            // A fence comes along when a board is pasted from Markdown.
+            let text = if text.starts_with("```") { String::new() } else { text };
             let rows = if depth == 0 { row::split(&text, number) } else { unbalanced(number) };
             if !rows.is_empty() {
                 return Some(Line { number, text, rows, follows_gap });
@@ -229,7 +231,9 @@ impl BoardReader {
             let is_turned = self.peek().and_then(Line::plain_row).is_some_and(|row| row.filled() == size.height());
             return Ok(Some(if is_turned { size.transposed() } else { size }));
         }
-        let Some(row) = line.plain_row().filter(|row| row.filled() <= 2 && row.numbers().count() == row.filled())
+        let Some(row) = line
+            .plain_row()
+            .filter(|row| row.filled() <= 2 && row.cells[..row.filled()].iter().all(|cell| cell.number().is_some()))
         else {
             return Ok(None);
         };

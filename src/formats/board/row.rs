@@ -11,11 +11,15 @@ pub(super) enum Cell {
 
 impl Cell {
     fn new(token: &str) -> Self {
-        // Spreadsheets and data frames write whole numbers as 7.0.
-        let whole =
-            token.split_once('.').filter(|(_, zeros)| !zeros.is_empty() && zeros.bytes().all(|digit| digit == b'0'));
-        match (whole.map_or(token, |(whole, _)| whole).parse(), token) {
-            (Ok(number), _) => Self::Number(number),
+        // Spreadsheets and data frames write whole numbers as 7.0 or 7E+00.
+        let as_float = || {
+            token
+                .parse::<f64>()
+                .ok()
+                .filter(|value| token.contains(['.', '+']) && *value >= 0.0 && value.fract() == 0.0)
+        };
+        match (token.parse().ok().or_else(|| as_float().map(|value| value as u64)), token) {
+            (Some(number), _) => Self::Number(number),
             (_, "") => Self::Empty,
             (_, "_" | "__" | "x" | "X" | "-" | "--" | "." | "*" | "null" | "None") => Self::Number(0),
             _ => Self::Word(token.into()),
