@@ -22,7 +22,7 @@ for list in "$@"; do
     for _ in $(seq "$rounds"); do
         theirs+=("$("$yardstick" 4 <"$list" | awk 'END { print $3 }')")
         # The yardstick reads its tables before it starts its clock, so ours are brought into memory too.
-        "$optile" pdb verify >/dev/null
+        "$optile" pdb verify --checksums-only >/dev/null
         one+=("$(ours "$list" 1)")
         two+=("$(ours "$list" 2)")
     done

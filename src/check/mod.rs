@@ -4,6 +4,7 @@ pub(crate) mod diameter;
 pub(crate) mod hanoi;
 pub(crate) mod replay;
 pub(crate) mod steiner;
+pub(crate) mod table;
 
 /// What a sound certificate shows, a line for each fact; or the first fault found in it.
 pub(crate) type Verdict = Result<Vec<String>, String>;

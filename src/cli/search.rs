@@ -34,6 +34,9 @@ pub(super) struct SearchArgs {
     /// The lower bound that guides the search. The answers are the same with any
     #[arg(long, value_name = "NAME")]
     pub heuristic: Option<Heuristic>,
+    /// Use the tables of this partition file, not the default ones
+    #[arg(long, value_name = "FILE")]
+    partition: Option<std::path::PathBuf>,
     /// Search duplicate move sequences too, as textbook IDA* does
     #[arg(long)]
     pub no_duplicate_pruning: bool,
@@ -68,7 +71,11 @@ impl SearchArgs {
             run.control = run.control.clone().node_limit(nodes);
         }
         let (heuristic, duplicate_pruning) = (self.heuristic.unwrap_or_default(), !self.no_duplicate_pruning);
-        let settings = Settings { heuristic, duplicate_pruning, memory: run.memory, ..Settings::default() };
+        let catalogue = self.partition.as_deref().map(super::pdb::read_catalogue).transpose()?;
+        if catalogue.is_some() && !matches!(heuristic, Heuristic::Auto | Heuristic::KorfFelner | Heuristic::ZeroAware) {
+            return Err(Error::input("--partition", format!("{} uses no partition", heuristic.name())));
+        }
+        let settings = Settings { heuristic, duplicate_pruning, catalogue, memory: run.memory, ..Settings::default() };
         let solvers = Solvers::new(settings, &run.control);
         Ok((run, solvers))
     }
@@ -83,6 +90,11 @@ impl SearchArgs {
         let Some(dir) = &self.job.work_dir else { return Ok((instances, None)) };
         spec["heuristic"] = self.heuristic.unwrap_or_default().name().into();
         spec["duplicate_pruning"] = (!self.no_duplicate_pruning).into();
+        if let Some(path) = &self.partition {
+            let catalogue = super::pdb::read_catalogue(path)?;
+            let views: Vec<Vec<u64>> = catalogue.views().iter().map(|view| view.patterns().into()).collect();
+            spec["partitions"] = serde_json::json!({ "goal_cells": views, "plain": catalogue.is_plain });
+        }
         let (instances, job) = instances.into_job(dir, format, spec, self.job.shard(), control)?;
         Ok((instances, Some(job)))
     }

@@ -3,7 +3,7 @@
 use super::{
     Automaton, KorfFelner, LinearConflict, Manhattan, WalkingDistance, Worker,
     batched::{Batched, Shape},
-    estimators::Estimator,
+    estimators::{Estimator, Framed},
     plain::Plain,
 };
 use crate::{Result, Size, cpu::Level, pdb::TableSet};
@@ -14,6 +14,7 @@ pub(crate) enum Guide {
     LinearConflict(LinearConflict),
     WalkingDistance(WalkingDistance),
     KorfFelner(KorfFelner),
+    Custom(Framed),
     ZeroAware(TableSet),
 }
 
@@ -21,7 +22,7 @@ pub(crate) enum Guide {
 pub(crate) struct Root {
     pub(super) labels: Vec<u32>,
     pub(super) blank: usize,
-    pub(super) manhattan: u32,
+    pub manhattan: u32,
     pub estimate: u32,
     /// With zero-aware tables, the value of each pattern.
     pub(super) values: Vec<u32>,
@@ -52,6 +53,7 @@ impl Engine {
             Guide::LinearConflict(estimator) => estimator.estimate(labels),
             Guide::WalkingDistance(estimator) => estimator.estimate(labels),
             Guide::KorfFelner(estimator) => estimator.estimate(labels),
+            Guide::Custom(estimator) => estimator.estimate(labels),
             Guide::ZeroAware(tables) => {
                 values = tables.values(labels)?;
                 (0..tables.plan().views()).map(|view| tables.sum(view, &values)).max().unwrap_or(0)
@@ -76,6 +78,7 @@ impl Engine {
             Guide::LinearConflict(estimator) => Box::new(Plain::new(self, estimator)),
             Guide::WalkingDistance(estimator) => Box::new(Plain::new(self, estimator)),
             Guide::KorfFelner(estimator) => Box::new(Plain::new(self, estimator)),
+            Guide::Custom(estimator) => Box::new(Plain::new(self, estimator)),
             Guide::ZeroAware(tables) => {
                 let automaton = self.automaton.as_ref().expect("zero-aware tables come with an automaton");
                 Box::new(Batched::new(tables, automaton, Shape::new(tables, load, self.level))?)

@@ -15,6 +15,7 @@ mod estimators;
 mod ledger;
 mod plain;
 mod quick;
+mod sample;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -22,9 +23,10 @@ mod units;
 
 pub(crate) use automaton::Automaton;
 pub(crate) use engine::{Engine, Guide, Root};
-pub(crate) use estimators::{KorfFelner, LinearConflict, Manhattan, WalkingDistance};
+pub(crate) use estimators::{Custom, KorfFelner, LinearConflict, Manhattan, WalkingDistance};
 pub(crate) use ledger::{Counts, Entry, Iteration, Ledger, Path};
 pub(crate) use quick::quick_iterations;
+pub(crate) use sample::Sample;
 pub(crate) use split::{Overseer, split_iteration};
 
 use crate::Move;

@@ -3,20 +3,19 @@ use crate::{
     Board, Control, Result,
     cpu::Level,
     job::Shard,
-    pdb::{Entries, Partition, Plan},
+    pdb::{Catalogue, Entries, Partition, Workshop},
     store::Cache,
     tiles::{
         Frame,
         tests::{Truth, rng, size},
     },
 };
+use rand::{RngExt, seq::SliceRandom};
 use std::sync::Mutex;
 
 fn tables(frame: &Frame, count: usize, entries: Entries, cache: &Cache) -> crate::pdb::TableSet {
-    let (size, home) = (frame.size(), frame.home());
-    Plan::new(size, home, &Partition::defaults(size, home, count, entries), entries)
-        .open(cache, &Control::default())
-        .unwrap()
+    let plan = Catalogue::banded(frame.size(), frame.home(), count).plan().with_entries(entries);
+    plan.open(&Workshop::new(cache.clone(), u64::MAX), &Control::default()).unwrap()
 }
 
 fn engine(frame: &Frame, guide: Guide, depth: usize, cache: &Cache) -> Engine {
@@ -198,5 +197,42 @@ fn the_automaton_accepts_one_sequence_for_each_position() {
         accepted =
             accepted.iter().flat_map(|&edge| Move::ALL.map(|step| automaton.follow(edge, step))).flatten().collect();
         assert_eq!(accepted.len(), distances.iter().filter(|&&distance| distance == depth).count(), "depth {depth}");
+    }
+}
+
+#[test]
+fn every_kernel_agrees_on_any_number_of_partitions() {
+    let dir = tempfile::tempdir().unwrap();
+    let (cache, mut rng) = (Cache::at(dir.path()), rng(9));
+    for (size, patterns, views) in
+        [(size(4, 3), 3, 1), (size(4, 4), 5, 3), (size(5, 4), 7, 8), (size(6, 6), 9, 2), (size(5, 5), 6, 9)]
+    {
+        let goal = Board::blank_first(size);
+        let mut cells: Vec<usize> = (1..size.cells()).collect();
+        let shuffled = |_| {
+            cells.shuffle(&mut rng);
+            Partition::new(
+                (0..patterns).map(|first| cells[first..].iter().step_by(patterns).map(|cell| 1 << cell).sum()),
+            )
+        };
+        let partitions = (0..views).map(shuffled).collect();
+        let catalogue = Catalogue { reflects: false, is_plain: views == 3, ..Catalogue::of(size, 0, partitions) };
+        let (frame, workshop) = (Frame::new(&goal), Workshop::new(cache.clone(), u64::MAX));
+        let textbook = engine(&frame, Guide::Manhattan(Manhattan::new(size, 0)), 6, &cache);
+        let tables = catalogue.plan().open(&workshop, &Control::default()).unwrap();
+        let mut batched = engine(&frame, Guide::ZeroAware(tables), 6, &cache);
+        for _ in 0..10 {
+            let mut board = goal.clone();
+            (0..120).for_each(|_| _ = board.slide(Move::ALL[rng.random_range(0..4)]));
+            let labels = frame.labels(&board);
+            let search = |level| {
+                batched.level = level;
+                let ledger = split_search(&batched, &labels, u64::MAX);
+                (ledger.solution, ledger.iterations)
+            };
+            let results: Vec<_> = Level::supported().map(search).collect();
+            assert!(results.iter().all(|result| *result == results[0]), "{board}");
+            assert_eq!(results[0].0, split_search(&textbook, &labels, u64::MAX).solution, "{board}");
+        }
     }
 }

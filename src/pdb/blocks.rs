@@ -1,34 +1,41 @@
 //! The numbering of blocks: sets of occupied cells in rising order, and within each its free regions,
 //! the largest first and then by lowest cell.
 
+use super::Pattern;
 use crate::{Size, tiles::Packed};
 use hashbrown::HashMap;
 
 /// Sets of cells as bit masks.
 #[derive(Clone, Copy)]
-pub(super) struct Grid {
+pub(crate) struct Grid {
     width: usize,
     all: u64,
     first_column: u64,
+    /// Makes all free cells one region.
+    ignores_blank: bool,
 }
 
 impl Grid {
-    pub(super) fn new(size: Size) -> Self {
+    pub(crate) fn new(size: Size) -> Self {
         let first_column = (0..size.height()).map(|row| 1 << (row * size.width())).sum();
-        Self { width: size.width(), all: (1 << size.cells()) - 1, first_column }
+        Self { width: size.width(), all: (1 << size.cells()) - 1, first_column, ignores_blank: false }
+    }
+
+    pub(super) fn ignoring_blank(self, ignores_blank: bool) -> Self {
+        Self { ignores_blank, ..self }
     }
 
     /// The cells next to any of `cells`.
     #[inline(always)]
-    pub(super) fn around(self, cells: u64) -> u64 {
+    pub(crate) fn around(self, cells: u64) -> u64 {
         let sideways = cells << 1 & !self.first_column | (cells & !self.first_column) >> 1;
         (sideways | cells << self.width | cells >> self.width) & self.all
     }
 
     /// The free cells that the blank can reach from `cell` without moving an occupied one.
     #[inline(always)]
-    pub(super) fn region(self, occupied: u64, cell: usize) -> u64 {
-        let mut region = 1 << cell;
+    pub(crate) fn region(self, occupied: u64, cell: usize) -> u64 {
+        let mut region = if self.ignores_blank { self.all & !occupied } else { 1 << cell };
         loop {
             let grown = region | self.around(region) & !occupied;
             if grown == region {
@@ -53,7 +60,7 @@ impl Grid {
 
 /// The cells of a mask, lowest first.
 #[inline(always)]
-pub(super) fn cells_of(mut mask: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn cells_of(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let cell = (mask != 0).then(|| mask.trailing_zeros() as usize);
         mask &= mask.wrapping_sub(1);
@@ -110,8 +117,8 @@ impl Blocks {
     /// The most bytes that have the same number of bits set.
     pub(crate) const PER_HIGH_BYTE: usize = 70;
 
-    pub(super) fn new(size: Size, tiles: usize) -> Self {
-        let (grid, cells) = (Grid::new(size), size.cells());
+    pub(super) fn of(pattern: Pattern) -> Self {
+        let (grid, cells, tiles) = (pattern.grid(), pattern.size.cells(), pattern.tiles());
         let (is_small, half) = (cells <= Packed::MAX_CELLS, Self::half(cells));
         let mut blocks = Self {
             grid,

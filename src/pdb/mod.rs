@@ -11,25 +11,35 @@
 
 mod blocks;
 mod build;
+mod catalogue;
+mod cost;
+mod drawing;
+mod filed;
 mod orders;
 mod partition;
 mod pattern;
 mod set;
-mod shift;
 mod table;
 #[cfg(test)]
 mod tests;
 mod word;
+mod workshop;
 
-pub(crate) use blocks::{Blocks, Placement};
+pub(crate) use blocks::{Blocks, Grid, Placement, cells_of};
+pub(crate) use catalogue::Catalogue;
+pub(crate) use drawing::MAX_VIEWS;
+pub(crate) use filed::Filed;
 pub(crate) use orders::Orders;
-pub(crate) use partition::Partition;
+pub(crate) use partition::{Partition, image_of};
 pub(crate) use pattern::{Entries, Pattern};
-pub(crate) use set::{Plan, TableSet};
+pub(crate) use set::{Part, Plan, TableSet};
 pub(crate) use table::Table;
 pub(crate) use word::Word;
+pub(crate) use workshop::Workshop;
 
 /// The most cells of a board that has tables.
 pub(crate) const MAX_CELLS: usize = 36;
 /// The most tiles in a pattern.
 pub(crate) const MAX_TILES: usize = 8;
+/// A table of bits ends with the number of entries that have each value from 0 to 255.
+const HISTOGRAM_BYTES: usize = 256 * 8;

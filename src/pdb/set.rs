@@ -1,7 +1,9 @@
 //! The tables behind one heuristic: the maximum, over some partitions, of the sum over their patterns.
 
-use super::{Blocks, Entries, MAX_CELLS, MAX_TILES, Partition, Pattern, Table, Word, blocks::cells_of, table::Descent};
-use crate::{Control, Error, Result, Size, cpu, store::Cache};
+use super::{
+    Blocks, Entries, MAX_CELLS, MAX_TILES, Partition, Pattern, Table, Word, Workshop, cells_of, table::Descent,
+};
+use crate::{Control, Result, Size, cpu, tiles::Symmetry};
 use std::sync::Arc;
 
 /// One pattern of one partition, and how it maps onto its table.
@@ -17,6 +19,22 @@ pub(crate) struct Part {
 }
 
 impl Part {
+    /// The pattern on `goal_cells`, whose table is that of its image under `symmetry`.
+    pub(crate) fn new(size: Size, goal_cells: u64, symmetry: Symmetry) -> Self {
+        let cell_of = std::array::from_fn(|cell| symmetry.cell(size, cell % size.cells()) as u8);
+        let mut labels: Vec<u8> = cells_of(goal_cells).map(|label| label as u8).collect();
+        labels.sort_by_key(|&label| cell_of[usize::from(label)]);
+        Self { view: 0, table: 0, labels, cell_of }
+    }
+
+    /// Its word and its value on a solvable board whose blank is on `blank`, from a table of bits.
+    pub(crate) fn read(&self, table: &Table, labels: &[u32], blank: usize) -> Result<(Word, u32)> {
+        let cells = self.cells(&invert(labels));
+        let mut descent = Descent::new(table, cells, self.cell_of[blank].into());
+        while descent.advance().ok_or_else(|| table.contradiction())? {}
+        Ok((Word::new(&cells[..self.labels.len()]).with_value(descent.moves), descent.moves))
+    }
+
     /// The cell of each tile by id, as the table sees it.
     fn cells(&self, cell_by_label: &[u8; MAX_CELLS]) -> [u8; MAX_TILES] {
         let mut cells = [0; MAX_TILES];
@@ -54,13 +72,17 @@ impl Plan {
                     plan.patterns.push(pattern);
                     plan.patterns.len() - 1
                 });
-                let cell_of = std::array::from_fn(|cell| symmetry.cell(size, cell % size.cells()) as u8);
-                let mut labels: Vec<u8> = cells_of(goal_cells).map(|label| label as u8).collect();
-                labels.sort_by_key(|&label| cell_of[usize::from(label)]);
-                plan.parts.push(Part { view, table, labels, cell_of });
+                plan.parts.push(Part { view, table, ..Part::new(size, goal_cells, symmetry) });
             }
         }
         plan
+    }
+
+    /// The same partitions, with tables of another kind.
+    pub(crate) fn with_entries(&self, entries: Entries) -> Self {
+        let mask = |part: &Part| part.labels.iter().map(|&label| 1 << label).sum();
+        let views = self.parts.chunk_by(|a, b| a.view == b.view).map(|parts| Partition::new(parts.iter().map(mask)));
+        Self::new(self.size, self.home, &views.collect::<Vec<_>>(), entries)
     }
 
     pub(crate) fn size(&self) -> Size {
@@ -90,15 +112,37 @@ impl Plan {
         format!("{} x{}", first.map(|part| part.labels.len().to_string()).collect::<Vec<_>>().join("-"), self.views)
     }
 
-    /// Loads each table, or builds it.
-    pub(crate) fn open(&self, cache: &Cache, control: &Control) -> Result<TableSet> {
-        let mut blocks_by_tiles: [Option<Arc<Blocks>>; MAX_TILES + 1] = Default::default();
-        let open = |&pattern: &Pattern| {
-            let tiles = pattern.tiles();
-            let blocks = blocks_by_tiles[tiles].get_or_insert_with(|| Arc::new(Blocks::new(self.size, tiles)));
-            Table::open(pattern, blocks.clone(), cache, control)
+    /// The memory of all its tables, once they are loaded.
+    pub(crate) fn resident_bytes(&self) -> u64 {
+        let bytes = |(at, pattern): (usize, &Pattern)| {
+            let shares_index = self.patterns[..at].iter().any(|earlier| earlier.tiles() == pattern.tiles());
+            let cost = pattern.cost();
+            cost.file_bytes + if shares_index { 0 } else { cost.index_bytes }
         };
-        Ok(TableSet { tables: self.patterns.iter().map(open).collect::<Result<_>>()?, plan: self.clone() })
+        self.patterns.iter().enumerate().map(bytes).sum()
+    }
+
+    /// Loads each table, or builds it.
+    pub(crate) fn open(&self, workshop: &Workshop, control: &Control) -> Result<TableSet> {
+        let mut blocks_by_tiles: [Option<Arc<Blocks>>; MAX_TILES + 1] = Default::default();
+        let mut open = |pattern: Pattern, workshop: &Workshop| {
+            let blocks = blocks_by_tiles[pattern.tiles()].get_or_insert_with(|| Arc::new(Blocks::of(pattern)));
+            Table::open(pattern, blocks.clone(), workshop, control)
+        };
+        // All builds come first, and each lets go of its table, so that the next has all the memory.
+        let (mut left, mut tables) = (workshop.clone(), Vec::new());
+        let is_cached = |pattern: Pattern| workshop.cache.holds(&pattern.file_name());
+        let is_tight = self.patterns.iter().any(|&pattern| {
+            !is_cached(pattern) && self.resident_bytes() + pattern.cost().build_bytes > workshop.memory
+        });
+        for &pattern in self.patterns.iter().filter(|&&pattern| is_tight && !is_cached(pattern)) {
+            open(pattern, workshop)?;
+        }
+        for &pattern in &self.patterns {
+            tables.push(open(pattern, &left)?);
+            left.memory = left.memory.saturating_sub(pattern.cost().file_bytes);
+        }
+        Ok(TableSet { tables, plan: self.clone() })
     }
 }
 
@@ -137,11 +181,7 @@ impl TableSet {
                 let mut busy = true;
                 while std::mem::take(&mut busy) {
                     for (descent, part) in descents.iter_mut().zip(&self.plan.parts) {
-                        let Some(more) = descent.advance() else {
-                            let name = self.table(part).pattern.file_name();
-                            return Err(Error::damaged(name, "its values contradict each other; remove it"));
-                        };
-                        busy |= more;
+                        busy |= descent.advance().ok_or_else(|| self.table(part).contradiction())?;
                     }
                 }
                 Ok(descents.iter().map(|descent| descent.moves).collect())

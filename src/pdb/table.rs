@@ -1,13 +1,8 @@
 //! One table, loaded, and the reading of its values.
 
-use super::{Blocks, Entries, MAX_CELLS, MAX_TILES, Orders, Pattern, Word, blocks::cells_of, build};
-use crate::{
-    Control, Error, Result, cpu,
-    store::{Cache, Format, Stored},
-};
+use super::{Blocks, Entries, MAX_CELLS, MAX_TILES, Orders, Pattern, Word, Workshop, cells_of};
+use crate::{Control, Error, Result, cpu, store::Stored};
 use std::sync::Arc;
-
-const FORMAT: Format = Format { kind: "tile-pattern", version: 1 };
 
 pub(crate) struct Table {
     pub pattern: Pattern,
@@ -22,12 +17,25 @@ pub(crate) struct Table {
 
 impl Table {
     /// Loads the table, or builds it. Its payload then holds an entry for every block and order.
-    pub(super) fn open(pattern: Pattern, blocks: Arc<Blocks>, cache: &Cache, control: &Control) -> Result<Self> {
-        let (name, size) = (pattern.file_name(), pattern.size);
-        let build = || build::build(pattern, &blocks, cpu::level(), control);
-        let stored = cache.load_or_build(&name, FORMAT, &pattern.about(), control, build)?;
-        if stored.bytes().len() != build::payload_bytes(pattern, &blocks) {
-            return Err(Error::damaged(cache.dir().join(name), "its length does not fit its pattern; remove it"));
+    pub(super) fn open(pattern: Pattern, blocks: Arc<Blocks>, workshop: &Workshop, control: &Control) -> Result<Self> {
+        let stored = workshop.load_or_build(pattern, &blocks, control)?;
+        Self::new(pattern, blocks, stored)
+    }
+
+    /// Builds the table for this process alone, and leaves the cache as it is.
+    pub(crate) fn scratch(pattern: Pattern, workshop: &Workshop, control: &Control) -> Result<Self> {
+        let blocks = Arc::new(Blocks::of(pattern));
+        let stored = match workshop.cache.holds(&pattern.file_name()) {
+            true => workshop.load_or_build(pattern, &blocks, control)?,
+            false => Stored::Unsaved(workshop.derive(pattern, &blocks, control, |payload| payload.to_buffer())?),
+        };
+        Self::new(pattern, blocks, stored)
+    }
+
+    fn new(pattern: Pattern, blocks: Arc<Blocks>, stored: Stored) -> Result<Self> {
+        let size = pattern.size;
+        if stored.bytes().len() != pattern.payload_bytes(&blocks) {
+            return Err(Error::damaged(pattern.file_name(), "its length does not fit its pattern; remove it"));
         }
         let mut nearer = [[0; MAX_CELLS]; MAX_TILES];
         for (nearer, goal) in nearer.iter_mut().zip(cells_of(pattern.goal_cells)) {
@@ -46,7 +54,7 @@ impl Table {
 
     /// The rows of a table of bits: one for each order, aligned to four bytes.
     pub(crate) fn bit_rows(&self) -> &[u8] {
-        assert_eq!(self.pattern.entries, Entries::ZeroAwareBits);
+        assert!(self.pattern.entries.is_bits());
         &self.bytes()[..self.blocks.row_bytes() * self.orders.count()]
     }
 
@@ -54,6 +62,18 @@ impl Table {
     pub(crate) fn plain_value(&self, word: Word) -> u8 {
         debug_assert_eq!(self.pattern.entries, Entries::PlainBytes);
         self.bytes()[self.blocks.placement(word.occupied()) * self.orders.count() + self.orders.rank(word)]
+    }
+
+    /// In a table of bits: the word after a tile's move, and whether the value fell.
+    pub(crate) fn step(&self, word: Word, from: u8, to: u8) -> (Word, bool) {
+        let word = word.moved(from, to);
+        let (word, fell) = word.settle(self.bit(self.index(word, from.into())));
+        (word, fell == 1)
+    }
+
+    /// The error for a [`Descent`] that fails.
+    pub(super) fn contradiction(&self) -> Error {
+        Error::damaged(self.pattern.file_name(), "its values contradict each other; remove it")
     }
 
     #[inline(always)]

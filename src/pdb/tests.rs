@@ -2,7 +2,7 @@ use super::*;
 use crate::{
     Board, Control, Size,
     cpu::Level,
-    store::Cache,
+    store::{Buffer, Cache},
     tiles::{
         Frame,
         tests::{rng, size},
@@ -40,8 +40,10 @@ fn tables_hold_the_values_of_a_plain_search() {
         [("_aaaaaaaa", 3), ("aaaa_aaab", 3), ("a_abaaabba", 5), ("_abbaabbcacc", 4), ("aabb_cddccddeeffghgh", 5)]
     {
         let (size, home) = (size(width, drawing.len() / width), drawing.find('_').unwrap());
-        let partition = [Partition::new(drawing.bytes().map(usize::from), home)];
-        let open = |entries| Plan::new(size, home, &partition, entries).open(&Cache::at(dir.path()), &control).unwrap();
+        let mask = |letter| drawing.match_indices(letter).map(|(cell, _)| 1 << cell).sum();
+        let (partition, workshop) =
+            ([Partition::new(('a'..='h').map(mask))], Workshop::new(Cache::at(dir.path()), u64::MAX));
+        let open = |entries| Plan::new(size, home, &partition, entries).open(&workshop, &control).unwrap();
         let (bits, bytes) = (open(Entries::ZeroAwareBits), open(Entries::PlainBytes));
         let parts = bits.plan().parts();
         let truths: Vec<_> = parts.iter().map(|part| true_values(size, &part.labels, home)).collect();
@@ -68,8 +70,8 @@ fn tables_hold_the_values_of_a_plain_search() {
 #[test]
 fn every_instruction_set_builds_the_same_table() {
     let (pattern, _) = Pattern::canonical(size(4, 3), 0b0110_0111_0110, 0, Entries::ZeroAwareBits);
-    let blocks = Blocks::new(pattern.size, pattern.tiles());
-    let build = |level| build::build(pattern, &blocks, level, &Control::default()).unwrap();
+    let dir = tempfile::tempdir().unwrap();
+    let build = |level| derived(pattern, &Workshop { level, ..Workshop::new(Cache::at(dir.path()), u64::MAX) });
     let portable = build(Level::Portable);
     assert!(portable.iter().any(|&word| word != 0));
     assert!(Level::supported().all(|level| *build(level) == *portable));
@@ -96,14 +98,8 @@ fn default_partitions_cover_every_board_and_goal() {
             let mut tiles: Vec<u32> = (0..size.cells() as u32).collect();
             tiles.swap(0, blank);
             let home = Frame::new(&Board::new(size, tiles).unwrap()).home();
-            for count in (4..=MAX_TILES).map(|tiles| (size.cells() - 1).div_ceil(tiles)) {
-                let plan = Plan::new(
-                    size,
-                    home,
-                    &Partition::defaults(size, home, count, Entries::PlainBytes),
-                    Entries::PlainBytes,
-                );
-                assert!((1..=2).contains(&plan.views()) && plan.parts().len() <= 18, "{size}, {home}, {count}");
+            for catalogue in Catalogue::defaults(size, home) {
+                assert!((1..=8).contains(&catalogue.plan().views()), "{size}, {home}");
             }
         }
     }
@@ -113,8 +109,114 @@ fn default_partitions_cover_every_board_and_goal() {
 fn cost_estimates_are_close_and_not_too_low() {
     for (size, cells) in [(size(4, 4), 0xff), (size(4, 4), 0xfe), (size(5, 5), 0x1c63), (size(8, 2), 0x0f0e)] {
         let (pattern, _) = Pattern::canonical(size, cells, 0, Entries::ZeroAwareBits);
-        let ratio = pattern.cost().file_bytes as f64
-            / build::payload_bytes(pattern, &Blocks::new(size, pattern.tiles())) as f64;
+        let ratio = pattern.cost().file_bytes as f64 / pattern.payload_bytes(&Blocks::of(pattern)) as f64;
         assert!((0.99..1.15).contains(&ratio), "{pattern:?}: {ratio}");
+    }
+}
+
+fn derived(pattern: Pattern, workshop: &Workshop) -> Buffer {
+    workshop.derive(pattern, &Blocks::of(pattern), &Control::default(), |payload| payload.to_buffer()).unwrap()
+}
+
+const KINDS: [(Entries, Entries); 4] = [
+    (Entries::ZeroAwareBits, Entries::ZeroAwareBytes),
+    (Entries::ZeroAwareBytes, Entries::ZeroAwareBytes),
+    (Entries::PlainBytes, Entries::ZeroAwareBytes),
+    (Entries::PlainBits, Entries::BlanklessBytes),
+];
+
+#[test]
+fn a_build_gives_the_same_table_whatever_it_spills() {
+    let dir = tempfile::tempdir().unwrap();
+    for (entries, _) in KINDS {
+        let (pattern, _) = Pattern::canonical(size(4, 3), 0b0110_0111_0010, 0, entries);
+        let (cost, workshop) = (pattern.cost(), Workshop::new(Cache::at(dir.path()), u64::MAX));
+        let whole = derived(pattern, &workshop);
+        for sixths in 0..6 {
+            let memory = cost.least_build_bytes + (cost.build_bytes - cost.least_build_bytes) * sixths / 6;
+            let spilling = Workshop { memory, ..workshop.clone() };
+            assert!(spilling.folder(pattern).is_some());
+            assert!(*derived(pattern, &spilling) == *whole, "{entries:?} in {memory} bytes");
+        }
+    }
+    assert_eq!(dir.path().read_dir().unwrap().count(), 0, "finished builds clear their folders");
+}
+
+#[test]
+fn the_checker_proves_every_kind_of_table_and_catches_a_wrong_entry() {
+    let (dir, mut rng) = (tempfile::tempdir().unwrap(), rng(8));
+    let workshop = Workshop::new(Cache::at(dir.path()), u64::MAX);
+    // The last two leave half of their entries out of reach, and the first has fewer orders than a lane.
+    for (size, cells) in [(size(6, 6), 0x42), (size(4, 3), 0x0c66), (size(3, 3), 0x1fe), (size(3, 2), 0x1e)] {
+        for (entries, in_full) in KINDS {
+            let (pattern, _) = Pattern::canonical(size, cells, 0, entries);
+            let [table, witness] =
+                [entries, in_full].map(|entries| derived(Pattern { entries, ..pattern }, &workshop).bytes().to_vec());
+            let prove = |table: &[u8], witness: &[u8]| {
+                crate::check::table::prove(&pattern.about(), table, witness, &|_, _| true)
+            };
+            let reachable: Vec<usize> = (0..witness.len()).filter(|&at| witness[at] != 255).collect();
+            assert_eq!(prove(&table, &witness), Ok(Some(reachable.len() as u64)), "{pattern:?}");
+            for change in [2u8, 254, 1] {
+                let (at, mut wrong) = (reachable[rng.random_range(0..reachable.len())], witness.clone());
+                wrong[at] = wrong[at].wrapping_add(change);
+                assert!(
+                    prove(if entries == in_full { &wrong } else { &table }, &wrong).is_err(),
+                    "{pattern:?}: {at} by {change}"
+                );
+
+                let (orders, blocks, mut wrong) =
+                    (Orders::count_for(pattern.tiles()), Blocks::of(pattern), table.clone());
+                let (block, order) = (at / orders, at % orders);
+                match entries.is_bits() {
+                    true => wrong[order * blocks.row_bytes() + block / 8] ^= 1 << (block % 8),
+                    false => wrong[at % table.len()] ^= 2,
+                }
+                assert!(prove(&wrong, &witness).is_err(), "{pattern:?}: {at}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_partition_file_reads_the_same_however_it_is_drawn() {
+    let parse = |text: &str| Catalogue::parse("test", text).unwrap();
+    let plain = parse("_aab\naabb\ncccb");
+    assert_eq!(plain.partitions, [Partition::new([0b0011_0110, 0b1000_1100_1000, 0b0111_0000_0000])]);
+    for text in [
+        "# note\r\nVersion 1\r\n\r\nPartition:\r\n_ a a b\r\n# inside\r\na a b b\r\nc c c b  # end",
+        "0,1,1,2\n1,1,2,2\n3,3,3,2",
+        "_aa.  _..a\naa..  ..aa\n....  ...a\n\n....\n....\nzzz.",
+        "bccc\nbbaa\nbaa_",
+        "_ac\naac\nabc\nbbb",
+    ] {
+        assert_eq!(parse(text), plain, "{text}");
+    }
+    assert_eq!(parse("_aa\n...").partitions, [Partition::new([0b110, 1 << 3, 1 << 4, 1 << 5])]);
+    for goal in [Board::blank_last(size(4, 5)), Board::snail(size(5, 5)), Board::snail(size(4, 4))] {
+        let frame = Frame::new(&goal);
+        for catalogue in Catalogue::defaults(frame.size(), frame.home()) {
+            let drawn = parse(&catalogue.draw(&frame));
+            assert_eq!(drawn, catalogue);
+        }
+    }
+}
+
+#[test]
+fn a_faulty_partition_file_is_refused_at_its_line() {
+    for (text, message) in [
+        ("_aa\naa.\n\n_..\n.bb", "line 5: pattern b overlaps pattern a of line 2 in row 2, column 2"),
+        ("_aa\naa", "line 2: expected a row of 3 cells, found 2"),
+        ("aaa\nbbb", "line 1: draw the blank"),
+        ("_aa\nbb_", "line 2: the blank is drawn on a second cell"),
+        ("_aaaa\naaaaa", "line 2: pattern a has more than the limit of 8"),
+        ("_a\n?a", "line 2: expected a letter"),
+        ("version 2\n_a\naa", "line 1: the file has version 2"),
+        ("_a\naa\npartition\n", "line 3: this partition has no drawing"),
+        ("_a\naa\npartition\nab\nbb", "line 4: pattern a covers the blank's cell"),
+        ("", "it draws no partition"),
+    ] {
+        let fault = Catalogue::parse("test", text).unwrap_err().to_string();
+        assert!(fault.contains(message), "{fault}");
     }
 }

@@ -8,6 +8,9 @@ use crate::{Move, StopReason, ida::Iteration};
 pub enum Status {
     /// The moves are proved to be a shortest solution.
     Optimal,
+    /// The moves are a shortest solution, provided that the caller's [own heuristic](crate::Solver::heuristic)
+    /// never overestimates.
+    OptimalIfAdmissible,
     /// The work is done, and gave a lower bound but no proof that any solution is shortest.
     Bounded,
     /// No sequence of moves reaches the goal.
@@ -20,7 +23,7 @@ impl Status {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Optimal => "optimal",
-            Self::Bounded => "bounded",
+            Self::OptimalIfAdmissible | Self::Bounded => "bounded",
             Self::Unsolvable => "unsolvable",
             Self::Stopped(_) => "stopped",
         }

@@ -4,10 +4,10 @@
 //! rung takes to build. Costs are counted in nodes, not read from a clock, so a run is repeatable.
 
 use crate::{
-    Control, Error, Result, Size, cpu,
-    ida::{Automaton, Engine, Guide, KorfFelner, LinearConflict, Manhattan, WalkingDistance},
+    Control, Error, Result, cpu,
+    ida::{Automaton, Custom, Engine, Guide, KorfFelner, LinearConflict, Manhattan, WalkingDistance},
     job::system,
-    pdb::{self, Entries, Partition, Plan},
+    pdb::{self, Catalogue, Entries, Plan, Workshop},
     store::Cache,
     tiles::Frame,
     units::show_bytes,
@@ -19,7 +19,10 @@ const FREE_SECONDS: f64 = 0.1;
 const LOAD_SECONDS_PER_BYTE: f64 = 1e-10;
 /// Memory for all but the tables: code, stacks, the automaton and a window of boards.
 const BASE_BYTES: u64 = 24 << 20;
-const LARGEST_TABLE_BYTES: u64 = 4 << 30;
+/// Larger tables are built only from a tuned or a user's partition, where they are known to be worth it.
+const LARGEST_UNTUNED_BYTES: u64 = 4 << 30;
+/// Keeps the baseline to the tables that Korf and Felner used.
+const LARGEST_BASELINE_BYTES: u64 = 600 << 20;
 /// On longer lines, linear conflicts cost more time than they save.
 const LONGEST_SIDE_FOR_CONFLICTS: usize = 16;
 
@@ -46,6 +49,10 @@ impl Heuristic {
 pub(crate) struct Settings {
     pub heuristic: Heuristic,
     pub duplicate_pruning: bool,
+    /// The user's partitions, in place of the default ones.
+    pub catalogue: Option<Catalogue>,
+    /// The user's own lower bound, in place of `heuristic`.
+    pub custom: Option<Custom>,
     pub memory: u64,
     pub cache: Cache,
     pub level: cpu::Level,
@@ -54,15 +61,40 @@ pub(crate) struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         let (memory, cache, level) = (system::default_memory(), Cache::default(), cpu::level());
-        Self { heuristic: Heuristic::Auto, duplicate_pruning: true, memory, cache, level }
+        Self {
+            heuristic: Heuristic::Auto,
+            duplicate_pruning: true,
+            catalogue: None,
+            custom: None,
+            memory,
+            cache,
+            level,
+        }
     }
+}
+
+impl Settings {
+    pub(crate) fn workshop(&self) -> Workshop {
+        Workshop { level: self.level, ..Workshop::new(self.cache.clone(), self.memory.saturating_sub(BASE_BYTES)) }
+    }
+}
+
+/// The depth of the automaton that goes with these tables. It grows with what they cost.
+fn duplicate_depth(plan: &Plan) -> usize {
+    crate::knob(
+        "DEPTH",
+        Automaton::depth_for(
+            plan.size(),
+            plan.patterns().iter().map(|pattern| pattern.cost().build_seconds).sum::<f64>() / 4.0,
+        ),
+    )
 }
 
 #[derive(Clone)]
 struct Rung {
     heuristic: Heuristic,
     plan: Option<Plan>,
-    /// The depth of its automaton, which grows with what the tables cost.
+
     duplicate_depth: usize,
     resident_bytes: u64,
     /// What it would take to get ready, given what the cache held when the ladder was made.
@@ -75,73 +107,113 @@ impl Rung {
         Self { heuristic, plan: None, duplicate_depth: 10, resident_bytes: 0, peak_bytes: 0, seconds: 0.0 }
     }
 
-    fn with_tables(heuristic: Heuristic, plan: Plan, cache: &Cache) -> Option<Self> {
-        let mut rung = Self::without_tables(heuristic);
-        let (mut build_bytes, mut build_seconds) = (0, 0.0);
-        for (at, pattern) in plan.patterns().iter().enumerate() {
-            let cost = Some(pattern.cost()).filter(|cost| cost.file_bytes <= LARGEST_TABLE_BYTES)?;
-            let shares_index = plan.patterns()[..at].iter().any(|earlier| earlier.tiles() == pattern.tiles());
-            let bytes = cost.file_bytes + if shares_index { 0 } else { cost.index_bytes };
-            rung.resident_bytes += bytes;
-            build_seconds += cost.build_seconds;
-            if cache.holds(&pattern.file_name()) {
-                rung.seconds += bytes as f64 * LOAD_SECONDS_PER_BYTE;
-            } else {
-                rung.seconds += cost.build_seconds;
-                build_bytes = cost.build_bytes.max(build_bytes);
-            }
+    fn with_tables(heuristic: Heuristic, plan: Plan, workshop: &Workshop) -> Self {
+        let resident_bytes = plan.resident_bytes();
+        let (mut seconds, mut peak_bytes) = (resident_bytes as f64 * LOAD_SECONDS_PER_BYTE, resident_bytes);
+        for cost in plan
+            .patterns()
+            .iter()
+            .filter(|pattern| !workshop.cache.holds(&pattern.file_name()))
+            .map(|pattern| pattern.cost())
+        {
+            seconds += cost.build_seconds + cost.spill_seconds(workshop.memory);
+            peak_bytes = peak_bytes.max(cost.least_build_bytes + cost.file_bytes);
         }
-        rung.peak_bytes = BASE_BYTES + rung.resident_bytes + build_bytes;
-        rung.duplicate_depth = Automaton::depth_for(plan.size(), build_seconds / 4.0);
-        Some(Self { plan: Some(plan), ..rung })
+        let (duplicate_depth, peak_bytes) = (duplicate_depth(&plan), BASE_BYTES + peak_bytes);
+        Self { heuristic, plan: Some(plan), duplicate_depth, resident_bytes, peak_bytes, seconds }
     }
 
     fn seconds_per_node(&self) -> f64 {
         if self.plan.is_some() { 1e-8 } else { 3e-8 }
     }
 
-    fn open(&self, size: Size, home: usize, settings: &Settings, control: &Control) -> Result<Engine> {
+    fn open(&self, frame: &Frame, settings: &Settings, control: &Control) -> Result<Engine> {
+        let (size, home) = (frame.size(), frame.home());
         let depth = if settings.duplicate_pruning { self.duplicate_depth } else { Automaton::NO_DUPLICATE_PRUNING };
         let has_automaton = size.cells() <= pdb::MAX_CELLS && (settings.duplicate_pruning || self.plan.is_some());
         let automaton = has_automaton.then(|| Automaton::open(size, depth, &settings.cache, control)).transpose()?;
         let guide = match (self.heuristic, &self.plan) {
             (Heuristic::KorfFelner, Some(plan)) => {
-                Guide::KorfFelner(KorfFelner::new(plan.open(&settings.cache, control)?))
+                Guide::KorfFelner(KorfFelner::new(plan.open(&settings.workshop(), control)?))
             }
-            (_, Some(plan)) => Guide::ZeroAware(plan.open(&settings.cache, control)?),
+            (_, Some(plan)) => Guide::ZeroAware(plan.open(&settings.workshop(), control)?),
             (Heuristic::LinearConflict, _) => Guide::LinearConflict(LinearConflict::new(size, home)),
             (Heuristic::WalkingDistance, _) => Guide::WalkingDistance(WalkingDistance::new(size, home)),
-            _ => Guide::Manhattan(Manhattan::new(size, home)),
+            _ => match &settings.custom {
+                Some(custom) => Guide::Custom(custom.on(frame)),
+                None => Guide::Manhattan(Manhattan::new(size, home)),
+            },
         };
         Ok(Engine { size, home, guide, automaton, level: settings.level })
     }
 }
 
 /// The rungs with tables, weakest first, whether or not they fit in memory.
-fn table_rungs(size: Size, home: usize, heuristic: Heuristic, cache: &Cache) -> Vec<Rung> {
-    if size.cells() > pdb::MAX_CELLS || size.height() < 2 {
-        return Vec::new();
-    }
-    let entries = if heuristic == Heuristic::KorfFelner { Entries::PlainBytes } else { Entries::ZeroAwareBits };
-    let mut counts: Vec<usize> = (4..=pdb::MAX_TILES).map(|tiles| (size.cells() - 1).div_ceil(tiles)).collect();
-    counts.dedup();
-    let rung = |count| {
-        let partitions = Partition::defaults(size, home, count, entries);
-        Rung::with_tables(heuristic, Plan::new(size, home, &partitions, entries), cache)
+fn table_rungs(frame: &Frame, heuristic: Heuristic, settings: &Settings) -> Result<Vec<Rung>> {
+    let (size, home, is_baseline) = (frame.size(), frame.home(), heuristic == Heuristic::KorfFelner);
+    let kind = |plan: Plan| if is_baseline { plan.with_entries(Entries::PlainBytes) } else { plan };
+    let suits = |plan: &Plan| !is_baseline || KorfFelner::suits(plan);
+    let plans = match &settings.catalogue {
+        Some(catalogue) => {
+            let plan = Some(kind(user_plan(frame, catalogue)?)).filter(suits);
+            let limit = "korf-felner takes at most 18 patterns in two partitions, mirror images included";
+            vec![plan.ok_or_else(|| Error::input("--partition", limit))?]
+        }
+        None if size.cells() > pdb::MAX_CELLS || size.height() < 2 => Vec::new(),
+        None => {
+            let largest = match (is_baseline, Catalogue::is_tuned(size)) {
+                (true, _) => LARGEST_BASELINE_BYTES,
+                (false, true) => u64::MAX,
+                (false, false) => LARGEST_UNTUNED_BYTES,
+            };
+            let is_modest = |plan: &Plan| plan.patterns().iter().all(|pattern| pattern.cost().file_bytes <= largest);
+            Catalogue::defaults(size, home)
+                .iter()
+                .map(Catalogue::plan)
+                .map(kind)
+                .filter(suits)
+                .filter(is_modest)
+                .collect()
+        }
     };
-    counts.into_iter().filter_map(rung).collect()
+    Ok(plans.into_iter().map(|plan| Rung::with_tables(heuristic, plan, &settings.workshop())).collect())
 }
 
-/// Builds the strongest default tables that fit, and gives their plan.
-pub(crate) fn best_tables(frame: &Frame, settings: &Settings, control: &Control) -> Result<Plan> {
+/// The plan of a partition file, if it is drawn for this goal.
+pub(crate) fn user_plan(frame: &Frame, catalogue: &Catalogue) -> Result<Plan> {
+    let (drawn, size) = (catalogue.size, frame.goal().size());
+    if drawn != frame.size() {
+        return Err(Error::input("--partition", format!("it draws a {drawn} board, and this one is {size}")));
+    }
+    if catalogue.home != frame.home() {
+        return Err(Error::input("--partition", "its blank is not on the goal's blank cell, or a mirror image of it"));
+    }
+    Ok(catalogue.plan())
+}
+
+/// Loads or builds the automaton that goes with these tables.
+pub(crate) fn automaton_for(plan: &Plan, settings: &Settings, control: &Control) -> Result<Automaton> {
+    Automaton::open(plan.size(), duplicate_depth(plan), &settings.cache, control)
+}
+
+/// The strongest tables that fit in memory, or the user's if they do.
+pub(crate) fn best_plan(frame: &Frame, settings: &Settings) -> Result<Plan> {
     let mut ladder = Ladder::new(frame, &Settings { heuristic: Heuristic::ZeroAware, ..settings.clone() })?;
-    ladder.engine(0, control)?;
     Ok(ladder.rungs.swap_remove(0).plan.expect("a zero-aware rung has tables"))
 }
 
+/// Loads or builds all that a search with these tables needs.
+pub(crate) fn engine_for(frame: &Frame, plan: Plan, settings: &Settings, control: &Control) -> Result<Engine> {
+    let rung = Rung::with_tables(Heuristic::ZeroAware, plan, &settings.workshop());
+    if rung.peak_bytes > settings.memory {
+        let (need, given) = (show_bytes(rung.peak_bytes), show_bytes(settings.memory));
+        return Err(Error::Limit(format!("the partition's tables need {need}, and --memory is {given}")));
+    }
+    rung.open(frame, settings, control)
+}
+
 pub(super) struct Ladder {
-    size: Size,
-    home: usize,
+    frame: Frame,
     settings: Settings,
     /// The current rung, then those above it.
     rungs: Vec<Rung>,
@@ -154,7 +226,12 @@ pub(super) struct Ladder {
 
 impl Ladder {
     pub(super) fn new(frame: &Frame, settings: &Settings) -> Result<Self> {
-        let (size, home, heuristic) = (frame.size(), frame.home(), settings.heuristic);
+        let size = frame.size();
+        let heuristic = match settings.heuristic {
+            _ if settings.custom.is_some() => Heuristic::Manhattan,
+            Heuristic::Auto if settings.catalogue.is_some() => Heuristic::ZeroAware,
+            chosen => chosen,
+        };
         let refuse = |need: &str| {
             Err(Error::Limit(format!("{} needs {need}, and this board is {}", heuristic.name(), frame.goal().size())))
         };
@@ -163,21 +240,22 @@ impl Ladder {
                 let short_lines = size.width() <= LONGEST_SIDE_FOR_CONFLICTS;
                 let first =
                     Rung::without_tables(if short_lines { Heuristic::LinearConflict } else { Heuristic::Manhattan });
-                let tables = table_rungs(size, home, Heuristic::ZeroAware, &settings.cache);
+                let tables = table_rungs(frame, Heuristic::ZeroAware, settings)?;
                 [first]
                     .into_iter()
                     .chain(tables.into_iter().filter(|rung| rung.peak_bytes <= settings.memory))
                     .collect()
             }
             Heuristic::KorfFelner | Heuristic::ZeroAware => {
-                let mut rungs = table_rungs(size, home, heuristic, &settings.cache);
+                let mut rungs = table_rungs(frame, heuristic, settings)?;
                 let Some(least) = rungs.first().map(|rung| rung.peak_bytes) else {
                     return refuse("at least 2 rows and columns, and at most 36 cells");
                 };
                 rungs.retain(|rung| rung.peak_bytes <= settings.memory);
                 let (least, given) = (show_bytes(least), show_bytes(settings.memory));
                 vec![rungs.pop().ok_or_else(|| {
-                    Error::Limit(format!("the smallest tables need {least}, and --memory is {given}"))
+                    let whose = if settings.catalogue.is_some() { "the partition's" } else { "the smallest" };
+                    Error::Limit(format!("{whose} tables need {least}, and --memory is {given}"))
                 })?]
             }
             Heuristic::LinearConflict if size.width() > LinearConflict::LONGEST_SIDE => {
@@ -188,7 +266,7 @@ impl Ladder {
             }
             _ => vec![Rung::without_tables(heuristic)],
         };
-        Ok(Self { size, home, settings: settings.clone(), rungs, engine: None, nodes: 0, boards: 0 })
+        Ok(Self { frame: frame.clone(), settings: settings.clone(), rungs, engine: None, nodes: 0, boards: 0 })
     }
 
     /// The engine to use when `foreseen` more nodes are expected of the current one.
@@ -199,7 +277,7 @@ impl Ladder {
         let affordable = worth.min(control.seconds_left() * rayon::current_num_threads() as f64 / 2.0);
         while let Some(higher) = (1..self.rungs.len()).rev().find(|&at| self.rungs[at].seconds <= affordable) {
             self.engine = None;
-            match self.rungs[higher].open(self.size, self.home, &self.settings, control) {
+            match self.rungs[higher].open(&self.frame, &self.settings, control) {
                 Ok(engine) => {
                     self.rungs.drain(..higher);
                     (self.engine, self.nodes, self.boards) = (Some(engine), 0, 0);
@@ -215,7 +293,7 @@ impl Ladder {
         }
         Ok(match &mut self.engine {
             Some(engine) => engine,
-            none => none.insert(self.rungs[0].open(self.size, self.home, &self.settings, control)?),
+            none => none.insert(self.rungs[0].open(&self.frame, &self.settings, control)?),
         })
     }
 
@@ -235,7 +313,13 @@ impl Ladder {
     /// The current heuristic, such as `zero-aware 7-8 x2`.
     pub(super) fn name(&self) -> String {
         let Rung { heuristic, plan, .. } = &self.rungs[0];
-        plan.as_ref().map_or(heuristic.name().into(), |plan| format!("{} {}", heuristic.name(), plan.name()))
+        plan.as_ref().map_or(heuristic.name().into(), |plan| {
+            format!(
+                "{} {}",
+                if plan.patterns()[0].entries == Entries::PlainBits { "plain" } else { heuristic.name() },
+                plan.name()
+            )
+        })
     }
 
     pub(super) fn table_files(&self) -> Vec<String> {

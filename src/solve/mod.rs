@@ -10,5 +10,5 @@ mod tests;
 
 pub use answer::{Answer, Status};
 pub(crate) use case::{Case, Keeper, Terms};
-pub(crate) use ladder::{Heuristic, Settings, best_tables};
+pub(crate) use ladder::{Heuristic, Settings, automaton_for, best_plan, engine_for, user_plan};
 pub use solver::Solver;

@@ -1,9 +1,10 @@
 //! The solver: runs a batch of boards up the ladder of heuristics.
 
-use super::{Answer, Case, Keeper, Settings, Terms, ladder::Ladder};
+use super::{Answer, Case, Keeper, Settings, Status, Terms, ladder::Ladder};
 use crate::{
     Board, Control, Error, Result, StopReason,
-    ida::{self, Entry, Ledger, Overseer},
+    ida::{self, Custom, Entry, Ledger, Overseer},
+    pdb::Catalogue,
     store::Cache,
     tiles::Frame,
 };
@@ -60,7 +61,23 @@ impl Solver {
         Self { settings: Settings { cache: Cache::at(dir), ..self.settings }, ladder: None, ..self }
     }
 
-    /// Obeys these limits. A board that they cut short gets [`Status::Stopped`](crate::Status::Stopped).
+    /// Uses the tables of a partition file, given as its text, in place of the default ones.
+    pub fn partitions(self, text: &str) -> Result<Self> {
+        let catalogue = Some(Catalogue::parse("the partitions", text)?);
+        Ok(Self { settings: Settings { catalogue, ..self.settings }, ladder: None, ..self })
+    }
+
+    /// Guides the search by your own lower bound on the moves left, in place of any table.
+    ///
+    /// `estimate` gets the tiles row by row, with 0 for the blank. The search takes the greater of it and the Manhattan
+    /// distance, rounded up to the parity that every solution has. It need not be consistent. The solver cannot prove that
+    /// it never overestimates, so answers are [`Status::OptimalIfAdmissible`], and their bounds rest on the same condition.
+    #[must_use]
+    pub fn heuristic(self, estimate: impl Fn(&[u32]) -> u32 + Send + Sync + 'static) -> Self {
+        Self { settings: Settings { custom: Some(Custom::new(estimate)), ..self.settings }, ladder: None, ..self }
+    }
+
+    /// Obeys these limits. A board that they cut short gets [`Status::Stopped`].
     #[must_use]
     pub fn control(self, control: Control) -> Self {
         Self { control, ..self }
@@ -71,7 +88,7 @@ impl Solver {
         Ok(self.solve_each(std::slice::from_ref(board), Terms::default())?.remove(0))
     }
 
-    /// As [`Solver::solve`], but gives up with [`Status::Bounded`](crate::Status::Bounded) once it has proved
+    /// As [`Solver::solve`], but gives up with [`Status::Bounded`] once it has proved
     /// that more than `moves` moves are needed.
     pub fn solve_within(&mut self, board: &Board, moves: u32) -> Result<Answer> {
         Ok(self.solve_each(std::slice::from_ref(board), Terms { within: Some(moves), ..Terms::default() })?.remove(0))
@@ -85,7 +102,11 @@ impl Solver {
     pub(crate) fn solve_each(&mut self, boards: &[Board], terms: Terms) -> Result<Vec<Answer>> {
         let mut cases = boards.iter().map(|board| self.case(0, board)).collect::<Result<Vec<_>>>()?;
         let mut answers = Vec::with_capacity(boards.len());
-        self.run(&mut cases, terms, &(), |answer, _| {
+        let is_custom = self.settings.custom.is_some();
+        self.run(&mut cases, terms, &(), |mut answer, _| {
+            if is_custom && answer.status == Status::Optimal {
+                answer.status = Status::OptimalIfAdmissible;
+            }
             answers.push(answer);
             Ok(())
         })?;

@@ -47,8 +47,14 @@ fn moves_are_the_same_for_any_heuristic_instructions_and_threads() {
         let goal = Board::random(&Board::blank_last(size), &mut rng);
         let boards: Vec<Board> = (0..12).map(|_| Board::random(&goal, &mut rng)).collect();
         let solve = |heuristic, duplicate_pruning, level, threads| {
-            let settings =
-                Settings { heuristic, duplicate_pruning, level, memory: 1 << 30, cache: Cache::at(dir.path()) };
+            let settings = Settings {
+                heuristic,
+                duplicate_pruning,
+                level,
+                memory: 1 << 30,
+                cache: Cache::at(dir.path()),
+                ..Settings::default()
+            };
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             moves(pool.install(|| Solver::with(&goal, settings, Control::default()).solve_many(&boards)).unwrap())
         };

@@ -13,6 +13,11 @@ use std::{
 ///
 /// A kill can leave a `.NAME.*.partial` file, which [`remove_partials`] clears.
 pub(crate) fn write_atomic(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    write_seekable(path, |file| fill(file))
+}
+
+/// [`write_atomic`], for a writer that goes back to fill in a header.
+pub(super) fn write_seekable(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
     let write_to = |file: &File| {
         let mut writer = BufWriter::new(file);
         fill(&mut writer)?;

@@ -1,6 +1,6 @@
 //! The folder of built tables, which any number of processes can share.
 
-use super::{Buffer, Format, Sealed, remove_partials, try_lock};
+use super::{Buffer, Format, Payload, Sealed, remove_partials, try_lock};
 use crate::{Control, Error, Result, job::Progress};
 use serde_json::Value;
 use std::{
@@ -9,6 +9,8 @@ use std::{
     path::{Path, PathBuf},
     time::Duration,
 };
+
+const UNFINISHED: &str = ".unfinished";
 
 /// A table's bytes: checked and mapped from the cache, or only in memory when the cache could not take them.
 pub(crate) enum Stored {
@@ -58,16 +60,28 @@ impl Cache {
         self.dir.join(name).is_file()
     }
 
-    /// The name and length of each table, by name. Other files in the folder are not the cache's business.
-    pub(crate) fn tables(&self) -> Result<Vec<(String, u64)>> {
+    /// The folder that holds a table's unfinished build.
+    pub(crate) fn work_name(table: &str) -> String {
+        format!("{table}{UNFINISHED}")
+    }
+
+    pub(crate) fn is_unfinished(name: &str) -> bool {
+        name.ends_with(UNFINISHED)
+    }
+
+    /// The name and length of each table and unfinished build, by name. Other files are not the cache's business.
+    pub(crate) fn contents(&self) -> Result<Vec<(String, u64)>> {
         let entries = match fs::read_dir(&self.dir) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries.map_err(Error::io("list", &self.dir))?,
         };
-        let files = entries
-            .flatten()
-            .filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.metadata().ok()?.len())));
-        let mut tables: Vec<_> = files.filter(|(name, _)| name.ends_with(".table")).collect();
+        let bytes = |path: &Path| match fs::read_dir(path) {
+            Ok(files) => files.flatten().filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum(),
+            Err(_) => fs::metadata(path).map_or(0, |file| file.len()),
+        };
+        let names = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+        let names = names.filter(|name| name.strip_suffix(UNFINISHED).unwrap_or(name).ends_with(".table"));
+        let mut tables: Vec<_> = names.map(|name| (name.clone(), bytes(&self.dir.join(name)))).collect();
         tables.sort();
         Ok(tables)
     }
@@ -75,19 +89,20 @@ impl Cache {
     /// Processes that have the table open go on with it.
     pub(crate) fn remove(&self, name: &str) -> Result<()> {
         let path = self.dir.join(name);
-        fs::remove_file(&path).map_err(Error::io("remove", path))
+        let removed = if Self::is_unfinished(name) { fs::remove_dir_all(&path) } else { fs::remove_file(&path) };
+        removed.map_err(Error::io("remove", path))
     }
 
     /// The named table, checked in full. One that is missing or damaged is built, by one process only.
     ///
     /// `about` identifies the content: a file that says anything else of itself counts as damaged.
-    pub(crate) fn load_or_build(
+    pub(crate) fn load_or_build<P: Payload>(
         &self,
         name: &str,
         format: Format,
         about: &Value,
         control: &Control,
-        build: impl FnOnce() -> Result<Buffer>,
+        build: impl FnOnce() -> Result<P>,
     ) -> Result<Stored> {
         let path = self.dir.join(name);
         let load = || match Sealed::open(&path, format)? {
@@ -108,21 +123,22 @@ impl Cache {
         if let Ok(built_meanwhile) = load() {
             return Ok(built_meanwhile);
         }
-        let buffer = build()?;
+        let payload = build()?;
         let saved = lock.and_then(|_lock| {
             remove_partials(&path);
-            Sealed::write(&path, format, about, buffer.bytes())
+            Sealed::write_from(&path, format, about, &payload)
         });
         match saved {
             Ok(()) => {
                 // The mapped copy is shared with other processes, and the system can evict it.
-                drop(buffer);
+                drop(payload);
                 load()
             }
-            Err(cause) => {
+            Err(cause @ Error::Io { .. }) if payload.fits_in_memory() => {
                 control.notice(&format!("{cause}; the table stays in memory for this run only"));
-                Ok(Stored::Unsaved(buffer))
+                Ok(Stored::Unsaved(payload.into_buffer()?))
             }
+            Err(other) => Err(other),
         }
     }
 

@@ -3,6 +3,7 @@
 mod atomic;
 mod cache;
 mod memory;
+mod payload;
 mod sealed;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ mod tests;
 pub(crate) use atomic::{remove_partials, write_atomic};
 pub(crate) use cache::{Cache, Stored};
 pub(crate) use memory::Buffer;
+pub(crate) use payload::Payload;
 pub(crate) use sealed::{Format, Sealed};
 
 use crate::{Error, Result};

@@ -8,7 +8,7 @@
 //! | header | JSON, padded with spaces so that the payload starts at a multiple of 64 |
 //! | payload | As many bytes as the header says |
 
-use super::{checksum, memory, write_atomic};
+use super::{Payload, atomic::write_seekable, checksum, memory};
 use crate::{Error, Result};
 use memmap2::Mmap;
 use rayon::prelude::*;
@@ -16,8 +16,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::{
     fs::File,
+    io::{self, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
 };
+use xxhash_rust::xxh3::Xxh3;
 
 const MAGIC: &[u8; 8] = b"OPTILE1\n";
 const PREFIX_BYTES: usize = 24;
@@ -50,24 +52,43 @@ pub(crate) struct Sealed {
 impl Sealed {
     /// Writes a file atomically. `about` is whatever the reader needs to know of the payload.
     pub(crate) fn write(path: &Path, format: Format, about: &Value, payload: &[u8]) -> Result<()> {
-        let header = Header {
-            kind: format.kind.into(),
-            version: format.version,
-            about: about.clone(),
-            payload_bytes: payload.len(),
-            checksums: chunk_checksums(payload),
+        Self::write_from(path, format, about, &payload)
+    }
+
+    pub(super) fn write_from(path: &Path, format: Format, about: &Value, payload: &impl Payload) -> Result<()> {
+        let payload_bytes = payload.length();
+        // Checksums have a fixed width, so the header's length is known before they are.
+        let front = |hashers: &[Xxh3]| {
+            let checksums = hashers.iter().map(|hasher| hex(hasher.digest())).collect();
+            let (kind, version, about) = (format.kind.into(), format.version, about.clone());
+            let mut header = serde_json::to_vec(&Header { kind, version, about, payload_bytes, checksums })?;
+            header.resize((PREFIX_BYTES + header.len()).next_multiple_of(64) - PREFIX_BYTES, b' ');
+            io::Result::Ok(
+                [MAGIC, &(header.len() as u64).to_le_bytes(), &checksum(&header).to_le_bytes(), &header[..]].concat(),
+            )
         };
         // Through a link, the file would be overwritten in place while others have it mapped.
         let target = if path.is_symlink() { path.canonicalize().ok() } else { None };
-        write_atomic(target.as_deref().unwrap_or(path), |file| {
-            let mut header = serde_json::to_vec(&header)?;
-            header.resize((PREFIX_BYTES + header.len()).next_multiple_of(64) - PREFIX_BYTES, b' ');
-            file.write_all(MAGIC)?;
-            file.write_all(&(header.len() as u64).to_le_bytes())?;
-            file.write_all(&checksum(&header).to_le_bytes())?;
-            file.write_all(&header)?;
-            file.write_all(payload)
-        })
+        let (mut hashers, mut emitted) = (vec![Xxh3::new(); payload_bytes.div_ceil(CHUNK_BYTES).max(1)], Ok(()));
+        let written = write_seekable(target.as_deref().unwrap_or(path), |file| {
+            file.write_all(&front(&hashers)?)?;
+            let mut at = 0;
+            emitted = payload.emit(&mut |mut bytes| {
+                file.write_all(bytes).map_err(Error::io("write", path))?;
+                while let Some(part @ [_, ..]) = bytes.split_off(..bytes.len().min(CHUNK_BYTES - at % CHUNK_BYTES)) {
+                    hashers[at / CHUNK_BYTES].update(part);
+                    at += part.len();
+                }
+                Ok(())
+            });
+            if emitted.is_err() {
+                return Err(io::ErrorKind::Interrupted.into());
+            }
+            assert_eq!(at, payload_bytes, "a payload is as long as it says");
+            file.seek(SeekFrom::Start(0))?;
+            file.write_all(&front(&hashers)?)
+        });
+        emitted.and(written)
     }
 
     /// Opens a file and checks every byte of it.
@@ -137,10 +158,13 @@ impl Sealed {
     }
 }
 
+fn hex(checksum: u64) -> String {
+    format!("{checksum:016x}")
+}
+
 fn chunk_checksums(payload: &[u8]) -> Vec<String> {
-    let hex = |chunk: &[u8]| format!("{:016x}", checksum(chunk));
     if payload.len() <= CHUNK_BYTES {
-        return vec![hex(payload)];
+        return vec![hex(checksum(payload))];
     }
-    payload.par_chunks(CHUNK_BYTES).map(hex).collect()
+    payload.par_chunks(CHUNK_BYTES).map(|chunk| hex(checksum(chunk))).collect()
 }

@@ -25,6 +25,13 @@ impl Frame {
         Self { goal: goal.clone(), symmetry, label_of_tile }
     }
 
+    /// For some goal whose blank is on `cell`, where the tiles' numbers do not matter.
+    pub(crate) fn with_blank_on(size: Size, cell: usize) -> Self {
+        let mut tiles: Vec<u32> = (0..size.cells() as u32).collect();
+        tiles.swap(0, cell);
+        Self::new(&Board::new(size, tiles).expect("a swap leaves a permutation"))
+    }
+
     /// The user's goal.
     pub(crate) fn goal(&self) -> &Board {
         &self.goal

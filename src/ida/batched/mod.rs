@@ -40,10 +40,10 @@ impl Shape {
     pub(super) fn new(tables: &TableSet, load: Load, level: Level) -> Self {
         let (lanes, width, bound) = match load {
             Load::ManyBoards => (8, 16, 4 * tables.plan().size().cells() as u32),
-            Load::OneBoard { bound } => (2, 64, bound),
+            Load::OneBoard { bound } => (crate::knob("LANES", 2), crate::knob("WIDTH", 64), bound),
         };
         #[cfg(target_arch = "x86_64")]
-        let is_wide = wide::Wide::suits(tables, Layout::new(tables.plan(), bound, true).bytes, level);
+        let is_wide = wide::Wide::suits(tables, level);
         #[cfg(not(target_arch = "x86_64"))]
         let is_wide = false;
         Self { lanes, width, longest: bound, layout: Layout::new(tables.plan(), bound, is_wide), level, is_wide }
@@ -69,7 +69,7 @@ impl<'a> Batched<'a> {
         let stacks = Stacks::new(tables, automaton, shape)?;
         let kernel = match shape.is_wide {
             #[cfg(target_arch = "x86_64")]
-            true => Kernel::Wide(Box::new(wide::Wide::new(tables, &stacks)?)),
+            true => Kernel::Wide(Box::new(wide::Wide::new(tables, automaton, &stacks)?)),
             _ => Kernel::Scalar(Scalar::new(tables, &stacks, shape.level)?),
         };
         Ok(Self { stacks, kernel, width: shape.width, is_open: vec![false; shape.lanes] })

@@ -19,10 +19,8 @@ use std::ops::Range;
 
 pub(super) const REMAINING_AT: usize = 4;
 pub(super) const SLACK_AT: usize = 6;
-const MOST_CHILDREN: usize = 4;
-const MOST_LANES: usize = 16;
-/// The wide step reads and writes this many nodes at a time, however few are left.
-const SPARE_NODES: usize = 8;
+pub(super) const MOST_CHILDREN: usize = 4;
+pub(super) const MOST_LANES: usize = 16;
 
 /// Where a node keeps what, in bytes.
 ///
@@ -95,8 +93,8 @@ impl<'a> Stacks<'a> {
     pub(super) fn new(tables: &'a TableSet, automaton: &'a Automaton, shape: Shape) -> Result<Self> {
         let Shape { lanes, width, layout, .. } = shape;
         // A depth gains nodes only when it is empty, so none holds more than one step's children.
-        let stack_bytes = ((layout.longest() as usize + 1) * MOST_CHILDREN * width + SPARE_NODES) * layout.bytes;
-        let most_moves = (lanes * width * MOST_CHILDREN).next_multiple_of(SPARE_NODES);
+        let stack_bytes = ((layout.longest() as usize + 1) * MOST_CHILDREN * width) * layout.bytes;
+        let most_moves = lanes * width * MOST_CHILDREN;
         assert!(automaton.size() == tables.plan().size() && lanes <= MOST_LANES && most_moves <= 1 << 16);
         assert!(lanes * stack_bytes <= u32::MAX as usize && layout.bytes.max(layout.longest() as usize) < 1 << 16);
         Ok(Self {
@@ -180,21 +178,40 @@ impl<'a> Stacks<'a> {
         }
     }
 
+    /// The most nodes that one step takes.
+    pub(super) fn most_taken(&self) -> usize {
+        self.tallies.len() * self.width
+    }
+
+    /// Takes up to `width` nodes off a stack. Gives the offset of the lowest, and their number. They stay readable until a push.
+    #[inline(always)]
+    pub(super) fn take(&mut self, lane: usize, width: usize) -> (usize, usize) {
+        assert!(width <= self.width && lane < self.tallies.len());
+        let (bytes, bottom, top) = (self.layout.bytes, lane * self.stack_bytes, self.tops[lane]);
+        let taken = width.min((top - bottom) / bytes);
+        let first = top - taken * bytes;
+        assert!(
+            first + MOST_CHILDREN * taken * bytes <= bottom + self.stack_bytes,
+            "the stack has room for the children"
+        );
+        self.tops[lane] = first;
+        (first, taken)
+    }
+
+    #[inline(always)]
+    pub(super) fn count(&mut self, lane: usize, expanded: usize, generated: usize) {
+        self.tallies[lane].counts += Counts { expanded: expanded as u64, generated: generated as u64 };
+    }
+
     /// Takes the nodes off the stacks and lists their moves, latest in move order first. Gives the number of moves.
     #[inline(always)]
     pub(super) fn pop(&mut self, lanes: Range<usize>, width: usize, bytes: usize) -> usize {
-        assert!(width <= self.width && lanes.end <= self.tallies.len() && bytes == self.layout.bytes);
+        assert_eq!(bytes, self.layout.bytes);
         let (stacks, followers) = (self.nodes.as_ptr().cast::<u8>(), self.automaton.edges().as_ptr());
         let (parents, edges) = (self.parents.as_mut_ptr(), self.edges.as_mut_ptr());
         let mut count = 0;
         for lane in lanes {
-            let (bottom, top) = (lane * self.stack_bytes, self.tops[lane]);
-            let taken = width.min((top - bottom) / bytes);
-            let (first, before) = (top - taken * bytes, count);
-            assert!(
-                first + (MOST_CHILDREN * taken + SPARE_NODES) * bytes <= bottom + self.stack_bytes,
-                "the stack has room for the children"
-            );
+            let ((first, taken), before) = (self.take(lane, width), count);
             for at in (0..taken).map(|node| first + node * bytes) {
                 // SAFETY: `at` is a sound node's offset. The automaton lets four edges be read from any first
                 // follower. Each node adds at most four to `count`, and the lists have four places for each.
@@ -205,8 +222,8 @@ impl<'a> Stacks<'a> {
                     count += edge.followers();
                 }
             }
-            (self.tops[lane], self.ends[lane]) = (first, count);
-            self.tallies[lane].counts += Counts { expanded: taken as u64, generated: (count - before) as u64 };
+            self.ends[lane] = count;
+            self.count(lane, taken, count - before);
         }
         count
     }

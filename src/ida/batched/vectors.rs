@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 pub(super) type Vector = __m512i;
 
-/// Gives each function the instructions that it needs, so that all but the gather are safe to call where those are on.
+/// Gives each function the instructions that it needs, so that they are safe to call where those are on.
 macro_rules! with_avx512 {
     ($($function:item)*) => {$(
         #[inline]
@@ -33,22 +33,14 @@ with_avx512! {
     }
 
     /// `values[index]` for each index.
-    pub(super) fn pick(values: &[u64; 16], indices: Vector) -> Vector {
-        let [low, high]: [Vector; 2] = bytemuck::cast(*values);
-        _mm512_permutex2var_epi64(low, indices, high)
+    pub(super) fn pick(values: &[u64; 8], indices: Vector) -> Vector {
+        _mm512_permutexvar_epi64(indices, bytemuck::cast(*values))
     }
 
-    /// # Safety
-    /// Each live address is that of four readable bytes.
-    pub(super) unsafe fn gather32(addresses: Vector, live: __mmask8) -> Vector {
-        // SAFETY: as the caller promises.
-        _mm512_cvtepu32_epi64(unsafe { _mm512_mask_i64gather_epi32::<1>(_mm256_setzero_si256(), live, addresses, std::ptr::null()) })
-    }
-
-    /// [`Word::moved`].
+    /// [`Word::moved`]. Only the low six bits of a cell count.
     pub(super) fn moved(word: Vector, from: Vector, to: Vector) -> Vector {
         const CHOOSE: i32 = 0xca;
-        let (from, to) = (_mm512_sllv_epi64(all(1), from), _mm512_sllv_epi64(all(1), to));
+        let (from, to) = (_mm512_rolv_epi64(all(1), from), _mm512_rolv_epi64(all(1), to));
         let after = _mm512_add_epi64(_mm512_ternarylogic_epi64::<0x96>(word, from, to), all(1 << Word::VALUE_AT));
         let field_at = |word, cell| {
             let slot = _mm512_popcnt_epi64(_mm512_and_si512(word, _mm512_sub_epi64(cell, all(1))));
@@ -77,13 +69,13 @@ with_avx512! {
         _mm512_add_epi64(and(_mm512_add_epi64(halves, _mm512_srli_epi64::<32>(halves)), 0xffff_ffff), plane)
     }
 
-    pub(super) fn transposed(rows: [Vector; 8]) -> [Vector; 8] {
-        let [a, b, c, d, e, f, g, h] = rows;
+    /// Eight rows of four values, as four columns of eight.
+    pub(super) fn transposed(rows: [__m256i; 8]) -> [Vector; 4] {
+        let pair = |low: usize| _mm512_inserti64x4::<1>(_mm512_castsi256_si512(rows[low]), rows[low + 2]);
         let weave = |x, y| (_mm512_unpacklo_epi64(x, y), _mm512_unpackhi_epi64(x, y));
         let deal = |x, y| (_mm512_shuffle_i64x2::<0x88>(x, y), _mm512_shuffle_i64x2::<0xdd>(x, y));
-        let ((a, b), (c, d), (e, f), (g, h)) = (weave(a, b), weave(c, d), weave(e, f), weave(g, h));
-        let ((a, c), (b, d), (e, g), (f, h)) = (deal(a, c), deal(b, d), deal(e, g), deal(f, h));
-        let ((a, e), (b, f), (c, g), (d, h)) = (deal(a, e), deal(b, f), deal(c, g), deal(d, h));
-        [a, b, c, d, e, f, g, h]
+        let ((a, b), (c, d)) = (weave(pair(0), pair(1)), weave(pair(4), pair(5)));
+        let ((a, c), (b, d)) = (deal(a, c), deal(b, d));
+        [a, b, c, d]
     }
 }

@@ -1,7 +1,7 @@
 //! Korf and Felner's disjoint pattern databases (2002): a byte an entry, blind to the blank, with reflection.
 
 use super::Estimator;
-use crate::pdb::{MAX_CELLS, TableSet, Word};
+use crate::pdb::{MAX_CELLS, Plan, TableSet, Word};
 
 /// Two partitions of the largest board into the smallest patterns in use.
 const MOST_PARTS: usize = 18;
@@ -21,12 +21,13 @@ pub(crate) struct KorfFelner {
 }
 
 impl KorfFelner {
+    pub(crate) fn suits(plan: &Plan) -> bool {
+        plan.parts().len() <= MOST_PARTS && plan.views() <= MOST_VIEWS
+    }
+
     pub(crate) fn new(tables: TableSet) -> Self {
         let plan = tables.plan();
-        assert!(
-            plan.parts().len() <= MOST_PARTS && plan.views() <= MOST_VIEWS,
-            "only the default partitions come here"
-        );
+        assert!(Self::suits(plan), "the ladder refuses larger plans");
         let mut part_of = vec![[0; MAX_CELLS]; plan.views()];
         for (index, part) in plan.parts().iter().enumerate() {
             part.labels.iter().for_each(|&label| part_of[part.view][usize::from(label)] = index as u8);

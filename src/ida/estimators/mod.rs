@@ -1,10 +1,12 @@
 //! The textbook heuristics. They serve boards too large for tables, and as baselines.
 
+mod custom;
 mod korf_felner;
 mod linear_conflict;
 mod manhattan;
 mod walking_distance;
 
+pub(crate) use custom::{Custom, Framed};
 pub(crate) use korf_felner::KorfFelner;
 pub(crate) use linear_conflict::LinearConflict;
 pub(crate) use manhattan::Manhattan;

@@ -4,7 +4,7 @@
 //! slots between. Among slots 4 and up that moves whole lanes. Among slots 0 to 4 it moves bits in the
 //! same way in every lane of a plane, which is a few masks and rotations. Any move is one of each at most.
 
-use super::{
+use crate::pdb::{
     Word,
     orders::{LANE_BITS, Orders},
 };

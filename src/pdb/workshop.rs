@@ -1,0 +1,110 @@
+//! Where tables are built and kept, and what a build may use.
+
+use super::{Blocks, Pattern, build};
+use crate::{
+    Control, Error, Result, cpu,
+    job::system,
+    store::{Cache, Format, Payload, Stored},
+    units::show_bytes,
+};
+use std::path::{Path, PathBuf};
+
+pub(crate) const FORMAT: Format = Format { kind: "tile-pattern", version: 1 };
+/// A build that takes more processor time than this keeps checkpoints, even if it fits in memory.
+const LONG_BUILD_SECONDS: f64 = 120.0;
+
+#[derive(Clone)]
+pub(crate) struct Workshop {
+    pub cache: Cache,
+    /// For the tables and the building of them.
+    pub memory: u64,
+    /// Takes the builds' work folders in place of the cache, and makes every build resumable.
+    pub work_dir: Option<PathBuf>,
+    pub level: cpu::Level,
+}
+
+impl Workshop {
+    pub(crate) fn new(cache: Cache, memory: u64) -> Self {
+        Self { cache, memory, work_dir: None, level: cpu::level() }
+    }
+
+    /// The folder that this pattern's build would spill to and resume from, if it needs one.
+    pub(crate) fn folder(&self, pattern: Pattern) -> Option<PathBuf> {
+        let cost = pattern.cost();
+        let dir = self.work_dir.as_deref().unwrap_or(self.cache.dir()).join(Cache::work_name(&pattern.file_name()));
+        let is_large = cost.build_bytes > self.memory || cost.build_seconds > LONG_BUILD_SECONDS;
+        (is_large || self.work_dir.is_some() || dir.is_dir()).then_some(dir)
+    }
+
+    /// Refuses, from its estimates alone, a table that cannot be built here.
+    pub(crate) fn admit(&self, pattern: Pattern) -> Result<()> {
+        let (cost, tiles, size) = (pattern.cost(), pattern.tiles(), pattern.size);
+        let refuse = |need: String| Err(Error::Limit(format!("a table of {tiles} tiles on {size} needs {need}")));
+        if cost.blocks > build::MOST_BLOCKS {
+            return refuse(format!("{} on disk, and more blocks than a build can number", show_bytes(cost.file_bytes)));
+        }
+        if cost.least_build_bytes > self.memory && cost.build_bytes > self.memory {
+            let (least, given) = (show_bytes(cost.least_build_bytes), show_bytes(self.memory));
+            return refuse(format!("{least} of memory even if it spills to disk, and --memory leaves {given}"));
+        }
+        let Some(dir) = self.folder(pattern) else { return Ok(()) };
+        // A folder that is there already holds part of what it needs.
+        let held = dir.read_dir().into_iter().flatten().flatten().filter_map(|entry| entry.metadata().ok());
+        let work = cost.work_disk_bytes(self.memory).saturating_sub(held.map(|file| file.len()).sum());
+        let shared = if self.work_dir.is_none() { cost.file_bytes } else { 0 };
+        for (dir, need) in [(&*dir, work + shared), (self.cache.dir(), cost.file_bytes)] {
+            let existing = dir.ancestors().find(|dir| dir.is_dir()).unwrap_or(Path::new("."));
+            let free = system::free_disk(existing)?;
+            if need > free {
+                let (need, dir, free) = (show_bytes(need), existing.display(), show_bytes(free));
+                return refuse(format!("{need} of disk in {dir}, which has {free} free"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Searches the pattern afresh, whatever the cache holds, and hands its payload to `take`.
+    pub(super) fn derive<T>(
+        &self,
+        pattern: Pattern,
+        blocks: &Blocks,
+        control: &Control,
+        take: impl FnOnce(&dyn Payload) -> Result<T>,
+    ) -> Result<T> {
+        let dir = self.prepare(pattern)?;
+        let taken = take(&build::build(pattern, blocks, (self, dir.as_deref()), control)?)?;
+        clear(dir);
+        Ok(taken)
+    }
+
+    /// The table's payload from the cache, built first if need be.
+    pub(super) fn load_or_build(&self, pattern: Pattern, blocks: &Blocks, control: &Control) -> Result<Stored> {
+        let mut dir = None;
+        let stored = self.cache.load_or_build(&pattern.file_name(), FORMAT, &pattern.about(), control, || {
+            dir = self.prepare(pattern)?;
+            build::build(pattern, blocks, (self, dir.as_deref()), control)
+        })?;
+        clear(dir);
+        Ok(stored)
+    }
+
+    /// Makes sure that the cache has a sound copy of the table, if it can take one.
+    pub(crate) fn prepare_table(&self, pattern: Pattern, control: &Control) -> Result<()> {
+        self.load_or_build(pattern, &Blocks::of(pattern), control).map(drop)
+    }
+
+    fn prepare(&self, pattern: Pattern) -> Result<Option<PathBuf>> {
+        self.admit(pattern)?;
+        let Some(dir) = self.folder(pattern) else { return Ok(None) };
+        match std::fs::create_dir_all(&dir) {
+            Ok(()) => Ok(Some(dir)),
+            Err(_) if self.work_dir.is_none() && pattern.cost().build_bytes <= self.memory => Ok(None),
+            Err(cause) => Err(Error::Limit(format!("the build cannot work in {}: {cause}", dir.display()))),
+        }
+    }
+}
+
+fn clear(dir: Option<PathBuf>) {
+    // A folder that stays only wastes space, and `pdb remove` clears it.
+    let _ = dir.map(std::fs::remove_dir_all);
+}
