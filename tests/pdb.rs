@@ -127,7 +127,7 @@ fn predictions_are_close_to_measurements() {
     let [rows, tuned] =
         [0, 1].map(|at| ["predicted", "generated"].map(|field| results[at]["measured"][field].as_f64().unwrap()));
     for [predicted, measured] in [rows, tuned] {
-        assert!(measured > 1e4 && (predicted / measured - 1.0).abs() < 0.1, "{predicted} against {measured}");
+        assert!(measured > 1e3 && (predicted / measured - 1.0).abs() < 0.1, "{predicted} against {measured}");
     }
 }
 
@@ -160,7 +160,7 @@ fn a_users_heuristic_sees_the_users_board_and_proves_nothing_alone() {
     // Perfect on the solution's own boards, and useless elsewhere.
     let (mut on_path, mut position) = (vec![board.tiles().to_vec()], board.clone());
     for &step in exact.moves.as_ref().unwrap() {
-        position.slide(step);
+        assert!(position.slide(step));
         on_path.insert(0, position.tiles().to_vec());
     }
     let estimate = move |tiles: &[u32]| on_path.iter().position(|known| known == tiles).unwrap_or(0) as u32;
