@@ -35,15 +35,10 @@ impl LightsOut {
 
 impl Space for LightsOut {
     fn shape(&self) -> Shape {
-        Shape {
-            name: "Lights Out 5x5".into(),
-            key_len: KEY_BITS,
-            slots: 1 << SLOT_BITS,
-            degree: self.presses.len(),
-            bipartite: false,
-            // Two patterns of presses change nothing, so a quarter of all positions can be solved.
-            states: Some(1 << 23),
-        }
+        let mut shape = Shape::new("Lights Out 5x5", KEY_BITS, 1 << SLOT_BITS, self.presses.len());
+        // Two patterns of presses change nothing, so a quarter of all positions can be solved.
+        shape.states = Some(1 << 23);
+        shape
     }
 
     fn start(&self) -> State {

@@ -46,6 +46,11 @@ mod cpu;
 mod diameter;
 mod error;
 mod formats;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;
+#[cfg(all(test, not(fuzzing)))]
+mod fuzzing;
 pub mod hanoi;
 mod hanoi_search;
 mod ida;

@@ -341,7 +341,7 @@ struct Ring {
 
 impl Ring {
     fn new() -> Self {
-        let shape = Shape { name: "ring".into(), key_len: 0, slots: 8, degree: 1, bipartite: false, states: None };
+        let shape = Shape::new("ring", 0, 8, 1);
         Self { shape, start: State { key: vec![], slot: 0, lane: 0 } }
     }
 }

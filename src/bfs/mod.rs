@@ -22,6 +22,8 @@ mod driver;
 mod estimate;
 mod expand;
 mod folder;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzzing;
 mod hanoi;
 mod in_memory;
 mod kernel;

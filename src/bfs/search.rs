@@ -82,11 +82,6 @@ impl Search {
         Self { shard: Shard { index, count }, ..self }
     }
 
-    /// Puts every layer on disk, even those that fit in memory.
-    pub fn on_disk(self) -> Self {
-        Self { on_disk: true, ..self }
-    }
-
     /// Returns up to this many of the deepest states, instead of 100.
     pub fn deepest(self, limit: usize) -> Self {
         Self { deepest: limit, ..self }

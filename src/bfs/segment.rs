@@ -18,19 +18,19 @@ use crate::{Error, Result, store};
 use std::{fmt::Display, fs::File, io::ErrorKind, os::unix::fs::FileExt, path::Path, sync::Arc};
 
 const MAGIC: &[u8; 8] = b"OPTBFS1\n";
-const TRAILER_BYTES: usize = 40;
+pub(super) const TRAILER_BYTES: usize = 40;
 
 pub(super) fn damaged(path: &Path, cause: impl Display) -> Error {
     Error::damaged(path, format!("{cause}; restore it from a copy, or delete the work folder to start again"))
 }
 
 /// `span` is the checksum of the keys covered. Runs with other threads or memory cut a layer at other keys.
-fn identity(path: &Path, shape: &Shape, span: u64) -> u64 {
+pub(super) fn identity(path: &Path, shape: &Shape, span: u64) -> u64 {
     let names: Vec<_> = path.iter().rev().take(2).map(|name| name.to_string_lossy()).collect();
     store::checksum(format!("{} {} {span:016x}", shape.name, names.join(" ")).as_bytes())
 }
 
-fn entry_bytes(shape: &Shape) -> usize {
+pub(super) fn entry_bytes(shape: &Shape) -> usize {
     16 + 2 * shape.key_len
 }
 

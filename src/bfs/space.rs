@@ -15,6 +15,7 @@ pub struct State {
 
 /// The fixed facts about a state space.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Shape {
     /// Names the space, its start and its encoding. A work folder is resumed only under the same name, start,
     /// `key_len`, `slots`, `bipartite` and `states`. Change the name when you change the moves or the weights.
@@ -29,6 +30,13 @@ pub struct Shape {
     pub bipartite: bool,
     /// How many states the start can reach, if known. A complete search must find exactly this many.
     pub states: Option<u128>,
+}
+
+impl Shape {
+    /// A shape that is not known to be bipartite, with an unknown number of states. Set those fields if you know more.
+    pub fn new(name: impl Into<String>, key_len: usize, slots: usize, degree: usize) -> Self {
+        Self { name: name.into(), key_len, slots, degree, bipartite: false, states: None }
+    }
 }
 
 /// An undirected graph whose states are grouped into blocks of bits.

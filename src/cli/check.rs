@@ -5,7 +5,7 @@ use crate::{Result, check, formats::text};
 use serde_json::json;
 use std::path::PathBuf;
 
-const MAX_CERTIFICATE_BYTES: usize = 1 << 30;
+const MAX_CERTIFICATE_BYTES: usize = 256 << 20;
 
 /// Check a certificate from `steiner certify` or `diameter`, with code that shares nothing with them
 #[derive(clap::Args)]

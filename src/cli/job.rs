@@ -21,6 +21,7 @@ pub(super) struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Show how far each shard has come, and an estimate of the time left
+    #[command(after_help = "Example:\n  optile job status work --json")]
     Status {
         /// The work folder
         dir: PathBuf,
@@ -29,6 +30,9 @@ enum Action {
         json: bool,
     },
     /// Print what one process would have. Exits 3 while any unit is missing
+    #[command(
+        after_help = "Examples:\n  optile job merge work --json > answers.jsonl\n  optile job merge work --out proof.json"
+    )]
     Merge(MergeArgs),
 }
 

@@ -1,8 +1,13 @@
 //! Flags that several commands share.
 
 use crate::{
-    Board, Control, Result, Size,
-    formats::{board::Goal, moves::Notation},
+    Board, Control, Error, Result, Size,
+    formats::{
+        board::{self, Goal},
+        hanoi,
+        moves::Notation,
+        text,
+    },
     job::{Job, Shard},
     solve::Heuristic,
     store::Format,
@@ -10,6 +15,9 @@ use crate::{
     units::{parse_bytes, parse_duration},
 };
 use std::{path::PathBuf, time::Duration};
+
+/// The longest file that holds one start, one goal or one list of moves.
+pub(super) const MAX_ARGUMENT_BYTES: usize = 512 << 20;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Resources", about = None, long_about = None)]
@@ -83,6 +91,41 @@ impl GoalArg {
     /// The goal for boards of this size.
     pub(super) fn board(&self, size: Size) -> Result<Board> {
         self.given(Some(size))?.unwrap_or_default().board(size)
+    }
+}
+
+/// How to read a board and the moves to play on it.
+#[derive(clap::Args)]
+pub(super) struct ReplayArgs {
+    #[command(flatten)]
+    pub goal: GoalArg,
+    /// Width by height. Needed for a flat list that is not square
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<Size>,
+    /// Whose direction the letters name
+    #[arg(long, default_value = "tile")]
+    pub notation: Notation,
+}
+
+impl ReplayArgs {
+    /// The text of a start and of its moves, each given as itself, a file or `-`.
+    pub(super) fn texts(board: &str, moves: &str) -> Result<(String, String)> {
+        if board == "-" && moves == "-" {
+            return Err(Error::input("standard input", "it can hold the board or the moves, but not both"));
+        }
+        Ok((text::read_argument(board, MAX_ARGUMENT_BYTES)?, text::read_argument(moves, MAX_ARGUMENT_BYTES)?))
+    }
+
+    /// Whether the start's text means a Hanoi position. `--size` settles a doubt for tiles.
+    pub(super) fn is_hanoi(&self, text: &str) -> bool {
+        self.size.is_none() && hanoi::is_position(text)
+    }
+
+    /// The board in an argument's text, and its goal.
+    pub(super) fn board(&self, argument: &str, text: String) -> Result<(Board, Goal)> {
+        let given = self.goal.given(self.size)?;
+        let listed = board::from_read_argument(argument, text, self.size.or(given.as_ref().and_then(Goal::size)))?;
+        Ok((listed.board, given.or(listed.goal).unwrap_or_default()))
     }
 }
 

@@ -49,12 +49,17 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     if args.seed.is_none() && !args.json {
         out.line(format!("# Seed: {seed}"))?;
     }
+    // A flat list would be read back as a square.
+    let (width, height) = (args.size.width(), args.size.height());
+    if !args.json && (height == 1 || args.ids && (width != height || width == 2)) {
+        out.line(format!("# Size: {}", args.size))?;
+    }
     if goal != Goal::Last && !args.json {
         out.line(format!("# Goal: {goal}"))?;
     }
     for (id, board) in (1..=args.count).zip(boards(&target, seed)) {
         if args.json {
-            out.json(&json!({ "id": id.to_string(), "board": board.to_string(), "tiles": board.tiles(), "goal": shown, "seed": seed }))?;
+            out.json(&json!({ "id": id.to_string(), "board": board.to_string(), "tiles": board.tiles(), "size": args.size.to_string(), "goal": shown, "seed": seed }))?;
         } else if args.ids {
             out.line(format!("{id} {}", board.to_string().replace('/', " ")))?;
         } else {

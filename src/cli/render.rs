@@ -3,20 +3,19 @@
 use super::{
     Exit,
     hanoi::{self, Replay},
-    options::GoalArg,
+    options::ReplayArgs,
     output::{Output, warn},
 };
 use crate::{
-    Board, Error, Move, Result, Size,
+    Board, Error, Move, Result,
     check::replay,
-    formats::{self, moves::Notation, text},
+    formats::{self, moves::Notation},
     hanoi::Position,
     render::{self, player::Scene},
     store::write_atomic,
 };
 use std::path::PathBuf;
 
-const MAX_ARGUMENT_BYTES: usize = 256 << 20;
 /// Tiles or discs, over all the positions drawn. Browsers crawl beyond this.
 const MAX_DRAWN_PIECES: usize = 300_000;
 const MAX_TEXT_PIECES: usize = 20_000_000;
@@ -54,13 +53,7 @@ pub(super) struct Args {
     #[arg(long)]
     title: Option<String>,
     #[command(flatten)]
-    goal: GoalArg,
-    /// Width by height. Needed for a flat list that is not square
-    #[arg(long, value_name = "WxH")]
-    size: Option<Size>,
-    /// Whose direction the letters name
-    #[arg(long, default_value = "tile")]
-    notation: Notation,
+    reading: ReplayArgs,
 }
 
 impl Args {
@@ -147,13 +140,8 @@ impl Puzzle for Position {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let format = args.format()?;
-    if args.board == "-" && args.moves.as_deref() == Some("-") {
-        return Err(Error::input("standard input", "it can hold the board or the moves, but not both"));
-    }
-    let start = text::read_argument(&args.board, MAX_ARGUMENT_BYTES)?;
-    let moves =
-        args.moves.as_deref().map_or(Ok(String::new()), |moves| text::read_argument(moves, MAX_ARGUMENT_BYTES))?;
-    let picture = if args.size.is_none() && hanoi::is_position(&start) {
+    let (start, moves) = ReplayArgs::texts(&args.board, args.moves.as_deref().unwrap_or_default())?;
+    let picture = if args.reading.is_hanoi(&start) {
         let start = formats::hanoi::parse_position(&start, "position")?;
         let replay = Replay::new(&start, &formats::hanoi::parse_moves(&moves, start.pegs())?);
         match replay.illegal_move() {
@@ -161,14 +149,12 @@ pub(super) fn run(args: Args) -> Result<Exit> {
             None => Ok(draw(start, &replay.moves, format, &args)?),
         }
     } else {
-        let given = args.goal.given(args.size)?;
-        let size = args.size.or(given.as_ref().and_then(|goal| goal.size()));
-        let listed = formats::board::from_read_argument(&args.board, start, size)?;
-        let goal = given.or(listed.goal).unwrap_or_default().board(listed.board.size())?;
-        match legal_moves(&listed.board, &moves, args.notation)? {
-            Ok(moves) => Ok(draw(Tiles { board: listed.board, goal }, &moves, format, &args)?),
-            Err(illegal) if legal_moves(&listed.board, &moves, args.notation.other())?.is_ok() => {
-                Err(format!("{illegal}. With --notation {} the moves are legal", args.notation.other().name()))
+        let (board, goal) = args.reading.board(&args.board, start)?;
+        let (goal, notation) = (goal.board(board.size())?, args.reading.notation);
+        match legal_moves(&board, &moves, notation)? {
+            Ok(moves) => Ok(draw(Tiles { board, goal }, &moves, format, &args)?),
+            Err(illegal) if legal_moves(&board, &moves, notation.other())?.is_ok() => {
+                Err(format!("{illegal}. With --notation {} the moves are legal", notation.other().name()))
             }
             Err(illegal) => Err(illegal),
         }

@@ -6,3 +6,4 @@ pub(crate) mod moves;
 pub(crate) mod points;
 pub(crate) mod results;
 pub(crate) mod text;
+mod tokens;

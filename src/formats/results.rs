@@ -1,13 +1,16 @@
 //! Benchmark results, as JSON Lines or CSV.
 
-use super::text;
+use super::{
+    text,
+    tokens::{self, column_name, quoted, whole_number},
+};
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use std::path::Path;
 
 pub(crate) const VERSION: u32 = 1;
-const MAX_FILE_BYTES: usize = 4 << 30;
+const MAX_FILE_BYTES: usize = 1 << 30;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct IterationRow {
@@ -106,45 +109,99 @@ pub(crate) struct Measured {
     pub wall_seconds: f64,
 }
 
+const WHOLE_COLUMNS: [&str; 5] = ["format_version", "length", "lower_bound", "expanded", "generated"];
+const TIME_COLUMNS: [&str; 2] = ["cpu_seconds", "wall_seconds"];
+
 /// The rows of a result file in either form.
 pub(crate) fn read(path: &Path) -> Result<Vec<Measured>> {
-    let text = text::read(path, MAX_FILE_BYTES)?;
-    let fault = |line: usize, cause: String| Error::input(format!("{}, line {line}", path.display()), cause);
-    let is_data = |line: &&str| !line.trim_matches([' ', '\t', ',', ';']).is_empty() && !line.starts_with('#');
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| is_data(line));
-    let rows: Vec<(usize, Measured)> =
-        if lines.clone().next().is_some_and(|(_, line)| line.trim_start().starts_with('{')) {
-            let row = |(number, line)| {
-                Ok((number, serde_json::from_str(line).map_err(|cause| fault(number, cause.to_string()))?))
-            };
-            lines.map(row).collect::<Result<_>>()?
+    parse(&path.display().to_string(), &text::read(path, MAX_FILE_BYTES)?)
+}
+
+pub(crate) fn parse(name: &str, text: &str) -> Result<Vec<Measured>> {
+    let is_data = |line: &str| !line.trim_matches([' ', '\t', ',', ';']).is_empty() && !line.starts_with('#');
+    let (mut rows, mut header): (_, Option<(u8, Vec<String>)>) = (Vec::new(), None);
+    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| is_data(line)) {
+        let fault = |cause: String| Error::input(format!("{name}, line {number}"), cause);
+        let fields: Map<String, Value> = if line.trim_start().starts_with('{') {
+            serde_json::from_str(line).map_err(|cause| fault(format!("expected a JSON object a line: {cause}")))?
+        } else if let Some((delimiter, names)) = &header {
+            let cells = tokens::fields(line, *delimiter);
+            if cells.len() < names.len() || cells[names.len()..].iter().any(|cell| !cell.is_empty()) {
+                return Err(fault(format!("expected {} fields, found {}", names.len(), cells.len())));
+            }
+            names.iter().cloned().zip(cells.into_iter().map(Value::String)).collect()
+        } else if rows.is_empty() {
+            // Whatever comes before the header is a title.
+            header = columns(line);
+            continue;
         } else {
-            let (numbers, table): (Vec<usize>, Vec<&str>) =
-                lines.skip_while(|(_, line)| !line.contains("lower_bound")).unzip();
-            let delimiter =
-                table.first().and_then(|header| header.bytes().find(|byte| b",;\t".contains(byte))).unwrap_or(b',');
-            let table = table.join("\n");
-            let reader =
-                csv::ReaderBuilder::new().delimiter(delimiter).trim(csv::Trim::All).from_reader(table.as_bytes());
-            let row = |(&number, row): (&usize, csv::Result<Measured>)| {
-                Ok((number, row.map_err(|cause| fault(number, cause.to_string()))?))
-            };
-            numbers.iter().skip(1).zip(reader.into_deserialize()).map(row).collect::<Result<_>>()?
+            return Err(fault(format!("expected a JSON object, found {}", quoted(line))));
         };
-    if rows.is_empty() {
-        return Err(Error::input(path.display(), "it holds no results of `optile bench`"));
+        rows.push(Measured::from_fields(fields).map_err(fault)?);
     }
-    for (line, row) in &rows {
+    if rows.is_empty() {
+        return Err(Error::input(name, "it holds no results of `optile bench`, as JSON Lines or CSV"));
+    }
+    Ok(rows)
+}
+
+/// The delimiter and the columns' names, if this is the header.
+fn columns(line: &str) -> Option<(u8, Vec<String>)> {
+    let delimiter = tokens::delimiter(line)?;
+    let mut names: Vec<String> = tokens::fields(line, delimiter).iter().map(|name| column_name(name)).collect();
+    while names.pop_if(|name| name.is_empty()).is_some() {}
+    names.iter().any(|name| name == "lower_bound").then_some((delimiter, names))
+}
+
+impl Measured {
+    /// Numbers may be spelled as a spreadsheet saves them.
+    fn from_fields(mut fields: Map<String, Value>) -> std::result::Result<Self, String> {
+        for (name, value) in &mut fields {
+            let is_time = TIME_COLUMNS.contains(&name.as_str());
+            if !is_time && !WHOLE_COLUMNS.contains(&name.as_str()) {
+                continue;
+            }
+            let text = value.as_str().map_or_else(|| value.to_string(), String::from);
+            let seconds =
+                || text.replace(',', ".").parse::<f64>().ok().filter(|time| (0.0..f64::INFINITY).contains(time));
+            let number = match text.as_str() {
+                "" | "null" if name == "length" => Some(Value::Null),
+                _ if is_time => seconds().map(Value::from),
+                _ => whole_number(&text).map(Value::from),
+            };
+            *value = number.ok_or_else(|| format!("expected a number as {name}, found {}", quoted(&text)))?;
+        }
+        let mut row: Self = serde_json::from_value(fields.into()).map_err(|cause| cause.to_string())?;
+        row.status = row.status.trim().to_lowercase();
         if row.format_version != VERSION {
-            return Err(fault(
-                *line,
-                format!("it has format version {}, and this optile reads {VERSION}", row.format_version),
-            ));
+            Err(format!("it has format version {}, and this optile reads {VERSION}", row.format_version))
         } else if !["optimal", "bounded", "unsolvable", "stopped"].contains(&row.status.as_str()) {
-            return Err(fault(*line, format!("{:?} is not a status", row.status)));
-        } else if !(row.cpu_seconds + row.wall_seconds).is_finite() {
-            return Err(fault(*line, "a time is not a number".into()));
+            Err(format!("{} is not a status", quoted(&row.status)))
+        } else {
+            Ok(row)
         }
     }
-    Ok(rows.into_iter().map(|(_, row)| row).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HEADER: &str =
+        "Format Version;Board;Goal;Status;Length;Lower Bound;Expanded;Generated;CPU seconds;Wall seconds";
+
+    #[test]
+    fn a_spreadsheets_copy_reads_the_same_and_a_fault_names_its_column() {
+        let read = |row: &str| parse("file", &format!("Results\n{HEADER}\n{row}\n")).map_err(|fault| fault.to_string());
+        let row = read("1.0;1 2/0 3;last;Optimal;1;1;1.5E+11;7;0,25;0.5").unwrap().remove(0);
+        assert_eq!((row.status.as_str(), row.length, row.expanded), ("optimal", Some(1), 150_000_000_000));
+        assert_eq!((row.cpu_seconds, row.wall_seconds), (0.25, 0.5));
+        for (row, fault) in [
+            ("1;1 2/0 3;last;optimal;1;1;#N/A;7;0;0", "file, line 3: expected a number as expanded, found \"#N/A\""),
+            ("1;1 2/0 3;last;optimal;1;1;2;7;-1;0", "file, line 3: expected a number as cpu_seconds, found \"-1\""),
+            ("1;1 2/0 3;last;optimal;1;1", "file, line 3: expected 10 fields, found 6"),
+        ] {
+            assert_eq!(read(row).err().as_deref(), Some(fault));
+        }
+    }
 }

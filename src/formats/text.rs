@@ -1,6 +1,6 @@
 //! Text as editors and spreadsheets save it: UTF-8 or UTF-16, any byte-order mark, any line ending.
 
-use crate::{Error, Result};
+use crate::{Error, Result, units::show_bytes};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use std::{
     fs::File,
@@ -10,9 +10,13 @@ use std::{
 };
 
 /// The longest line, in bytes. It holds the largest board.
-const MAX_LINE_BYTES: usize = 192 << 20;
+pub(super) const MAX_LINE_BYTES: usize = 192 << 20;
 
-/// The lines of a stream, decoded one at a time and without their endings.
+/// Lines that come along with a file and are no part of it: a Markdown fence, Excel's note of its separator, and a
+/// comment in JSON.
+const WRAPPINGS: [&[u8]; 3] = [b"```", b"sep=", b"//"];
+
+/// The lines of a stream, decoded one at a time and without their endings. [`WRAPPINGS`] come as empty lines.
 pub(crate) struct Lines {
     name: String,
     reader: BufReader<Box<dyn Read + Send>>,
@@ -80,6 +84,17 @@ impl Lines {
         &self.name
     }
 
+    /// All the lines, with `\n` after each.
+    pub(crate) fn whole(mut self, max_bytes: usize) -> Result<String> {
+        let mut text = String::new();
+        // A file's length is known before any of it is read.
+        while text.len().max(self.bytes.1 as usize) <= max_bytes {
+            let Some(line) = self.read_line()? else { return Ok(text) };
+            text.extend([&line, "\n"]);
+        }
+        Err(Error::input(self.name, format!("the file is past the limit of {}", show_bytes(max_bytes as u64))))
+    }
+
     fn read_line(&mut self) -> Result<Option<String>> {
         let mut line = Vec::new();
         self.number += 1;
@@ -110,6 +125,9 @@ impl Lines {
             }
             if finished {
                 self.after_carriage_return = ending == Some(b'\r');
+                if WRAPPINGS.iter().any(|opening| line.trim_ascii_start().starts_with(opening)) {
+                    line.clear();
+                }
                 // What is not UTF-8 is most likely a title or a comment in a Western code page.
                 let latin1 = |bytes: &[u8]| bytes.iter().map(|&byte| char::from(byte)).collect();
                 return Ok(Some(String::from_utf8(line).unwrap_or_else(|fault| latin1(fault.as_bytes()))));
@@ -143,16 +161,7 @@ pub(crate) fn names_file(argument: &str) -> bool {
 
 /// The whole of a file, or of standard input for `-`, with `\n` after each line.
 pub(crate) fn read(path: &Path, max_bytes: usize) -> Result<String> {
-    let mut lines = Lines::open(path)?;
-    let mut text = String::new();
-    while let Some(line) = lines.read_line()? {
-        text.push_str(&line);
-        text.push('\n');
-        if text.len() > max_bytes {
-            return Err(Error::input(lines.name(), format!("the file is past the limit of {max_bytes} bytes")));
-        }
-    }
-    Ok(text)
+    Lines::open(path)?.whole(max_bytes)
 }
 
 /// Set while a read of standard input blocks, when no search is there to notice a signal.

@@ -18,6 +18,8 @@ mod stretch;
 pub(crate) mod tests;
 mod three_pegs;
 
+/// The type of a solution's length, from `num-bigint`.
+pub use num_bigint::BigUint;
 pub(crate) use position::{MAX_DISCS, MAX_PEGS, peg_name};
 pub use position::{Move, Position};
 pub(crate) use solution::Proof;

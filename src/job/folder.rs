@@ -91,7 +91,7 @@ impl JobFolder {
     }
 
     /// The checksum of `[kind, version, spec]` as compact JSON with sorted keys.
-    fn identity(&self) -> u64 {
+    pub(super) fn identity(&self) -> u64 {
         let Description { kind, version, spec, .. } = &self.description;
         store::checksum(serde_json::json!([kind, version, spec]).to_string().as_bytes())
     }

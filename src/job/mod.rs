@@ -7,6 +7,8 @@
 
 mod control;
 mod folder;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzzing;
 mod journal;
 mod progress;
 mod shard;

@@ -27,7 +27,7 @@ impl Sheet {
         let (mut sheet, mut beside) = (Self::default(), 0);
         for (line, text) in (1..).zip(text.split("\r\n").flat_map(|text| text.split(['\n', '\r']))) {
             let (content, comment) = text.split_once('#').map_or((text, false), |(content, _)| (content, true));
-            let is_gap = |c: char| c.is_whitespace() || ",;|".contains(c);
+            let is_gap = |c: char| c.is_whitespace() || ",;|\"\u{feff}".contains(c);
             let words: Vec<&str> = content.split(is_gap).filter(|word| !word.is_empty()).collect();
             let keywords = words.join(" ").to_lowercase();
             let was_beside = std::mem::take(&mut beside);

@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 
 /// The quantities of section 5 for one solution, and the tree that it gives.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Extraction {
     /// |R|, the number of cells that the hole visits.
     pub visited: u64,

@@ -53,6 +53,7 @@ pub(super) struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Compare two result files, and exit 1 if their answers conflict
+    #[command(after_help = "Example:\n  optile bench compare textbook.csv ours.jsonl")]
     Compare {
         /// The baseline's results
         first: PathBuf,

@@ -4,7 +4,6 @@ mod answer;
 mod args;
 mod replay;
 
-pub(super) use crate::formats::hanoi::is_position;
 pub(super) use args::Args;
 pub(super) use replay::{Replay, verify};
 

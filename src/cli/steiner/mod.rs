@@ -34,6 +34,7 @@ pub(super) struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Find a shortest rectilinear Steiner tree
+    #[command(after_help = "Example:\n  optile steiner solve '(1,1) (3,1) (2,2)' --length 3")]
     Solve {
         #[command(flatten)]
         common: Common,
@@ -42,6 +43,7 @@ enum Command {
         length: Option<u64>,
     },
     /// Build the puzzle (s, t, k)
+    #[command(after_help = "Example:\n  optile steiner reduce points.csv --start s.txt --goal t.txt")]
     Reduce {
         #[command(flatten)]
         puzzle: Puzzle,
@@ -53,6 +55,7 @@ enum Command {
         goal: Option<PathBuf>,
     },
     /// Find the puzzle's shortest solution, prove it, and exit 1 if it is not within k
+    #[command(after_help = "Example:\n  optile steiner certify points.csv --out proof.json --out picture.svg")]
     Certify {
         #[command(flatten)]
         puzzle: Puzzle,
@@ -61,8 +64,10 @@ enum Command {
         fast: bool,
     },
     /// Turn a shortest tree into the paper's own solution: an Euler tour with a detour at each gadget
+    #[command(after_help = "Example:\n  optile steiner tour points.csv --out tour.json")]
     Tour(Puzzle),
     /// Turn any solution of the puzzle into a Steiner tree
+    #[command(after_help = "Example:\n  optile steiner extract points.csv tour.json")]
     Extract {
         #[command(flatten)]
         puzzle: Puzzle,

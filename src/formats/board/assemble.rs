@@ -1,7 +1,7 @@
 //! From rows of cells to a board, with errors that name the line and the token.
 
-use super::row::{Cell, Row, shortened};
-use crate::{Board, Size};
+use super::row::{Cell, Row};
+use crate::{Board, Size, formats::tokens::quoted};
 
 /// A line number, and what is wrong there.
 pub(super) type Fault = (usize, String);
@@ -11,7 +11,10 @@ pub(super) fn board(mut rows: Vec<Row>, size: Option<Size>) -> Result<Board, Fau
     let line = rows[0].line;
     for row in &rows {
         if let Some(Cell::Word(word)) = row.cells.iter().find(|cell| matches!(cell, Cell::Word(_))) {
-            return Err((row.line, format!("{:?} is not a tile", shortened(word))));
+            return Err((row.line, format!("{} is not a tile", quoted(word))));
+        }
+        if let Some(number) = row.numbers().find(|&number| number > Size::MAX_CELLS as u64) {
+            return Err((row.line, format!("{number} is too large to be a tile")));
         }
     }
     drop_padding(&mut rows, size);
@@ -31,13 +34,14 @@ pub(super) fn board(mut rows: Vec<Row>, size: Option<Size>) -> Result<Board, Fau
         Some(size) => return Err((line, format!("this board is {drawn}, and {size} was expected"))),
         None if !is_flat => drawn,
         None if is_square(count) && count > 1 => Size::new(count.isqrt(), count.isqrt()).unwrap_or(drawn),
+        None if count == 1 => return Err((line, "a lone number is neither a board nor the size of the next".into())),
         None => return Err((line, not_square(count))),
     };
     let mut numbers: Vec<u64> = rows.iter().flat_map(|row| &row.cells).map(|cell| cell.number().unwrap_or(0)).collect();
     if !numbers.contains(&0) {
         numbers.iter_mut().filter(|number| **number == count as u64).for_each(|number| *number = 0);
     }
-    let tiles = numbers.iter().map(|&number| u32::try_from(number).unwrap_or(u32::MAX)).collect();
+    let tiles = numbers.iter().map(|&number| number as u32).collect();
     Board::new(shape, tiles)
         .map_err(|fault| (first_stray(&numbers).map_or(line, |at| rows[at / width].line), fault.cause()))
 }

@@ -19,7 +19,7 @@ pub(crate) enum Goal {
 impl Goal {
     pub(crate) const NAMED: [Self; 3] = [Self::Last, Self::First, Self::Snail];
 
-    fn named(name: &str) -> Option<Self> {
+    pub(super) fn named(name: &str) -> Option<Self> {
         Self::NAMED.into_iter().find(|goal| goal.to_string().eq_ignore_ascii_case(name))
     }
 

@@ -2,17 +2,33 @@
 
 mod assemble;
 mod goal;
+mod grid;
+mod list;
 mod reader;
+mod record;
 mod row;
+mod source;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use goal::Goal;
-pub(crate) use reader::{BoardReader, Listed};
+pub(crate) use reader::BoardReader;
 
-use super::text::{self, Lines};
+use super::{
+    text::{self, Lines},
+    tokens::quoted,
+};
 use crate::{Board, Error, Result, Size};
 use std::{path::Path, str::FromStr};
+
+/// A board, and what its file says about it.
+#[derive(Clone, Debug)]
+pub(crate) struct Listed {
+    pub board: Board,
+    pub id: Option<String>,
+    pub goal: Option<Goal>,
+    pub length: Option<u64>,
+}
 
 /// A command-line argument: `-` for standard input, the name of a file, or else the text itself.
 pub(crate) fn open_argument(argument: &str, size: Option<Size>) -> Result<BoardReader> {
@@ -23,8 +39,7 @@ pub(crate) fn open_argument(argument: &str, size: Option<Size>) -> Result<BoardR
 }
 
 fn in_text(text: &str, size: Option<Size>) -> Result<BoardReader> {
-    let name = format!("{:?}", row::shortened(text));
-    Ok(BoardReader::new(Lines::new(&name, std::io::Cursor::new(text.to_owned()))?, size))
+    Ok(BoardReader::new(Lines::new(&quoted(text), std::io::Cursor::new(text.to_owned()))?, size))
 }
 
 /// The one board that an argument holds or names.

@@ -1,59 +1,31 @@
 //! Finds the boards in a stream of lines.
-//!
-//! A board's tiles are all different. That alone tells a grid's next row from the next board of a list,
-//! so blank lines between boards are optional and blank lines within them are harmless.
 
 use super::{
-    Goal,
-    assemble::{self, Fault, first_stray, is_square},
-    row::{self, Cell, Row},
+    Goal, Listed,
+    assemble::{self, Fault},
+    grid::Grid,
+    list::List,
+    record::Record,
+    row::Row,
+    source::{Line, Source},
 };
-use crate::{Board, Error, Result, Size, formats::text::Lines};
-use hashbrown::HashSet;
-
-/// JSON that spans lines is joined up to this length.
-const MAX_BRACKETED_BYTES: usize = 192 << 20;
-
-/// A board, and what its file says about it.
-#[derive(Clone, Debug)]
-pub(crate) struct Listed {
-    pub board: Board,
-    pub id: Option<String>,
-    pub goal: Option<Goal>,
-    pub length: Option<u64>,
-}
-
-/// A line that is not blank or a comment.
-struct Line {
-    number: usize,
-    text: String,
-    rows: Vec<Row>,
-    follows_gap: bool,
-}
-
-impl Line {
-    /// Its only row, unless it is a whole board or prose.
-    fn plain_row(&self) -> Option<&Row> {
-        self.rows.first().filter(|row| self.rows.len() == 1 && !row.is_prose())
-    }
-
-    fn opens(&self, heading: &str) -> bool {
-        self.text.trim_start().get(..heading.len()).is_some_and(|start| start.eq_ignore_ascii_case(heading))
-    }
-}
+use crate::{
+    Board, Error, Result, Size,
+    formats::{text::Lines, tokens::quoted},
+};
+use std::{iter::Enumerate, vec};
 
 /// Yields each board, or the fault in it, and goes on to the next. A fault in reading the stream ends it.
 pub(crate) struct BoardReader {
-    lines: Lines,
-    lines_read: usize,
+    source: Source,
+    /// The size that every board must have.
     size: Option<Size>,
-    /// The next line, once it has been looked at, with the comments before it.
-    ahead: Option<(Option<Line>, Vec<String>)>,
-    failure: Option<Error>,
-    ended: bool,
+    /// What comments have said of the boards after them.
     goal: Option<Goal>,
-    /// The number of fields in the last line of a research list.
-    list_fields: Option<usize>,
+    stated_size: Option<Size>,
+    list: List,
+    /// A line's number, and its records that are yet to be yielded.
+    records: (usize, Enumerate<vec::IntoIter<Record>>),
     boards_found: usize,
     first_title: Option<(usize, String)>,
     /// Things that the user should know, though they stop nothing. The caller takes them.
@@ -61,110 +33,72 @@ pub(crate) struct BoardReader {
 }
 
 impl BoardReader {
-    pub(super) fn new(lines: Lines, size: Option<Size>) -> Self {
-        let (ahead, failure, goal, list_fields, first_title) = (None, None, None, None, None);
+    pub(crate) fn new(lines: Lines, size: Option<Size>) -> Self {
         Self {
-            lines,
-            lines_read: 0,
+            source: Source::new(lines),
             size,
-            ahead,
-            failure,
-            ended: false,
-            goal,
-            list_fields,
+            goal: None,
+            stated_size: None,
+            list: List::default(),
+            records: Default::default(),
             boards_found: 0,
-            first_title,
+            first_title: None,
             notes: Vec::new(),
         }
     }
 
     pub(crate) fn lines(&self) -> &Lines {
-        &self.lines
+        &self.source.lines
     }
 
     pub(crate) fn only(mut self) -> Result<Listed> {
         let first = self.next().unwrap_or_else(|| Err(self.nothing_found()))?;
         match self.next().transpose()? {
             None => Ok(first),
-            Some(_) => Err(Error::input(self.lines.name(), "expected one board, and found more")),
+            Some(_) => Err(Error::input(self.source.lines.name(), "expected one board, and found more")),
         }
     }
 
     fn nothing_found(&self) -> Error {
         match &self.first_title {
             Some(_) if self.is_one_line_of_text() => {
-                Error::input(self.lines.name(), "this is neither a board nor a file")
+                Error::input(self.source.lines.name(), "this is neither a board nor a file")
             }
-            Some((line, text)) => self.error((*line, format!("{text:?} is not a board, and none follows"))),
-            None => Error::input(self.lines.name(), "it holds no board"),
+            Some((line, text)) => self.error((*line, format!("{text} is not a board, and none follows"))),
+            None => Error::input(self.source.lines.name(), "it holds no board"),
         }
     }
 
     fn is_one_line_of_text(&self) -> bool {
-        self.lines.name().starts_with('"') && self.lines_read == 1
+        self.source.lines.name().starts_with('"') && self.source.lines_read == 1
     }
 
     fn error(&self, (line, cause): Fault) -> Error {
-        let name = self.lines.name();
+        let name = self.source.lines.name();
         Error::input(if self.is_one_line_of_text() { name.into() } else { format!("{name}, line {line}") }, cause)
     }
 
-    /// The next line without its comment, which goes into `comments`.
-    fn read_text(&mut self, comments: &mut Vec<String>) -> Option<String> {
-        let line = if self.ended { None } else { self.lines.next() };
-        let mut text = line.and_then(|line| line.map_err(|fault| self.failure = Some(fault)).ok());
-        self.ended = text.is_none();
-        self.lines_read += usize::from(!self.ended);
-        if let Some(text) = &mut text
-            && let Some(at) = text.find('#')
-        {
-            let comment = text.split_off(at).trim_start_matches(['#', ' ', '\t']).to_lowercase();
-            if comment.starts_with("goal") || comment.starts_with("this puzzle is") {
-                comments.push(comment);
-            }
-        }
-        text
-    }
-
-    fn read_line(&mut self, comments: &mut Vec<String>) -> Option<Line> {
-        let mut follows_gap = false;
-        loop {
-            let mut text = self.read_text(comments)?;
-            let number = self.lines_read;
-            let unclosed = |text: &str| text.matches('[').count() as isize - text.matches(']').count() as isize;
-            let mut depth = if text.trim_start().starts_with('[') { unclosed(&text) } else { 0 };
-            while depth > 0 && text.len() <= MAX_BRACKETED_BYTES {
-                let Some(more) = self.read_text(comments) else { break };
-                depth += unclosed(&more);
-                text.extend([" ", &more]);
-            }
-            // A fence comes along when a board is pasted from Markdown.
-            let text = if text.starts_with("```") { String::new() } else { text };
-            let rows = if depth == 0 { row::split(&text, number) } else { unbalanced(number) };
-            if !rows.is_empty() {
-                return Some(Line { number, text, rows, follows_gap });
-            }
-            follows_gap = true;
-        }
-    }
-
     fn peek(&mut self) -> Option<&Line> {
-        if self.ahead.is_none() {
-            let mut comments = Vec::new();
-            self.ahead = Some((self.read_line(&mut comments), comments));
-        }
-        self.ahead.as_ref()?.0.as_ref()
+        self.source.peek().map(|line| &*line)
     }
 
     fn take(&mut self) -> Option<Line> {
-        self.peek();
-        let (line, comments) = self.ahead.take()?;
+        let (line, comments) = self.source.take();
         comments.iter().for_each(|comment| self.heed(comment));
         line
     }
 
+    /// The shape of a flat list.
+    fn flat_size(&self) -> Option<Size> {
+        self.size.or(self.stated_size).or(self.goal.as_ref().and_then(Goal::size))
+    }
+
     fn heed(&mut self, comment: &str) {
-        let name = self.lines.name();
+        let name = self.source.lines.name();
+        if let Some(size) = comment.strip_prefix("size") {
+            self.stated_size = size.trim_start_matches([':', '=', ' ']).parse().ok().or(self.stated_size);
+            return;
+        }
         if !comment.starts_with("goal") {
             return self.notes.push(format!("{name} looks like a 42-school file, whose goal is --goal snail"));
         }
@@ -173,25 +107,32 @@ impl BoardReader {
         else {
             return;
         };
-        match Goal::from_comment(text, self.size) {
+        match Goal::from_comment(text, self.size.or(self.stated_size)) {
             Some(goal) => self.goal = Some(goal),
             None => self.notes.push(format!("{name}: the comment on the goal was not understood; use --goal")),
         }
     }
 
     /// Reads what starts at `line`. Gives `None` for a title.
-    fn item(&mut self, line: Line) -> std::result::Result<Option<Listed>, Fault> {
+    fn item(&mut self, mut line: Line) -> std::result::Result<Option<Listed>, Fault> {
         let plain = |board| Some(Listed { board, id: None, goal: None, length: None });
+        if let Some(records) = line.records.take() {
+            self.records = (line.number, records.map_err(|cause| (line.number, cause))?.into_iter().enumerate());
+            return self.next_record().transpose();
+        }
         if line.opens("goal") || line.opens("target") {
             // Skipped, it would leave the boards to be solved for the wrong goal, and itself solved as a board.
-            self.ended = true;
-            self.ahead = None;
+            self.source.end();
             return Err((
                 line.number,
                 "a goal cannot stand among the boards; give it with --goal or a \"# Goal:\" comment".into(),
             ));
         }
         if let Some(size) = self.size_line(&line)? {
+            if self.peek().is_some_and(|next| next.records.is_some()) {
+                self.stated_size = Some(size);
+                return Ok(None);
+            }
             let first = self.take().ok_or((line.number, "no board follows this size".to_owned()))?;
             return if first.opens("starting positions") {
                 self.by_positions(first.number, size)
@@ -199,24 +140,25 @@ impl BoardReader {
                 self.grid(first, size).map(plain)
             };
         }
-        let size = self.size.or(self.goal.as_ref().and_then(Goal::size));
-        let line = unpacked(line, size);
-        if line.rows.len() > 1 && line.rows.iter().any(|row| !row.is_prose()) {
+        let size = self.flat_size();
+        line.unpack(size);
+        // A title may hold a date.
+        if line.rows.len() > 1 && line.rows[0].words() < 2 && line.rows.iter().any(|row| !row.is_prose()) {
             return assemble::board(line.rows, self.size).map(plain);
         }
         if line.plain_row().is_none() {
             // A title heads the file or a grid. Elsewhere, words are a mistake to report.
             let heads_grid = |next: &Line| next.plain_row().is_some_and(|row| row.cells.len() < 9);
-            if self.boards_found > 0 && !self.peek().is_some_and(heads_grid) {
-                return Err((line.number, format!("{:?} is not a board", row::shortened(line.text.trim()))));
+            if is_mistyped_board(&line.text) || self.boards_found > 0 && !self.peek().is_some_and(heads_grid) {
+                return Err((line.number, format!("{} is not a board", quoted(line.text.trim()))));
             }
-            self.first_title.get_or_insert((line.number, row::shortened(line.text.trim())));
+            self.first_title.get_or_insert((line.number, quoted(line.text.trim())));
             return Ok(None);
         }
         let mut grid = Grid::default();
         grid.push(line.rows.into_iter().next().expect("a plain row"));
         if !self.extend(&mut grid, size, false)
-            && let Some(listed) = self.list_entry(&grid.rows[0], size)
+            && let Some(listed) = self.list.entry(&grid.rows[0], size)
         {
             return listed.map(Some);
         }
@@ -286,9 +228,8 @@ impl BoardReader {
         if grid.cells > Size::MAX_CELLS || size.is_some_and(|size| grid.cells == size.cells() && grid.rows.len() == 1) {
             return false;
         }
-        self.peek();
-        if let Some((line, _)) = &mut self.ahead {
-            *line = line.take().map(|line| if grid.rows[0].cells.len() > 1 { unpacked(line, size) } else { line });
+        if let Some(line) = self.source.peek().filter(|_| grid.rows[0].cells.len() > 1) {
+            line.unpack(size);
         }
         let belongs = self
             .peek()
@@ -299,50 +240,10 @@ impl BoardReader {
         belongs
     }
 
-    /// A line of a research list: an id, the tiles, then perhaps a length and more.
-    fn list_entry(&mut self, row: &Row, size: Option<Size>) -> Option<std::result::Result<Listed, Fault>> {
-        let fields: Vec<&Cell> = row.cells.iter().filter(|cell| **cell != Cell::Empty).collect();
-        let numbers = |range: std::ops::Range<usize>| {
-            fields.get(range)?.iter().map(|cell| cell.number()).collect::<Option<Vec<u64>>>()
-        };
-        let holds_board = |start: usize, cells: usize| {
-            numbers(start..start + cells).is_some_and(|tiles| first_stray(&tiles).is_none())
-        };
-        let count = fields.len();
-        let in_list = self.list_fields == Some(count);
-        let is_flat = match size {
-            Some(size) => count <= size.cells(),
-            None => !in_list && (is_square(count) || holds_board(0, count) && count != 17),
-        };
-        if is_flat {
-            return None;
-        }
-        // Lists of several sizes give each board's width, height and length before its tiles.
-        let own_size = numbers(1..3).and_then(|sides| Size::new(sides[0] as usize, sides[1] as usize).ok());
-        let (size, start, length_at) =
-            match own_size.filter(|own| own.cells() + 4 == count && holds_board(4, own.cells())) {
-                Some(own) => (own, 4, 3),
-                None => {
-                    let side = (count - 1).isqrt();
-                    let size = size.or(Size::new(side, side).ok().filter(|_| side > 2))?;
-                    (size, 1, 1 + size.cells())
-                }
-            };
-        if count > start + size.cells() + 3 || !(in_list || holds_board(start, size.cells())) {
-            return None;
-        }
-        self.list_fields = Some(count);
-        let tiles = Row {
-            line: row.line,
-            cells: fields[start..start + size.cells()].iter().map(|&cell| cell.clone()).collect(),
-        };
-        let id = Some(if let Cell::Word(word) = fields[0] {
-            word.trim_end_matches(':').into()
-        } else {
-            fields[0].number()?.to_string()
-        });
-        let length = fields.get(length_at).and_then(|cell| cell.number());
-        Some(assemble::board(vec![tiles], Some(size)).map(|board| Listed { board, id, goal: None, length }))
+    fn next_record(&mut self) -> Option<std::result::Result<Listed, Fault>> {
+        let (index, record) = self.records.1.next()?;
+        let entry = if index + self.records.1.len() > 0 { format!("in entry {}, ", index + 1) } else { String::new() };
+        Some(record.listed(self.size, self.flat_size()).map_err(|cause| (self.records.0, entry + &cause)))
     }
 
     /// Ruml and Burns's form, which gives each tile's cell and not each cell's tile.
@@ -371,16 +272,18 @@ impl Iterator for BoardReader {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let goal = self.goal.clone();
-            let Some(line) = self.take() else {
+            let item = if let Some(item) = self.next_record() {
+                item
+            } else if let Some(line) = self.take() {
+                let Some(item) = self.item(line).transpose() else { continue };
+                item
+            } else {
                 if self.goal != goal {
-                    self.notes.push(format!(
-                        "{}: a goal named after the last board applies to none; use --goal",
-                        self.lines.name()
-                    ));
+                    let name = self.source.lines.name();
+                    self.notes.push(format!("{name}: a goal named after the last board applies to none; use --goal"));
                 }
                 break;
             };
-            let Some(item) = self.item(line).transpose() else { continue };
             self.boards_found += 1;
             return Some(
                 item.map(|listed| Listed { goal: listed.goal.or_else(|| self.goal.clone()), ..listed })
@@ -388,52 +291,14 @@ impl Iterator for BoardReader {
             );
         }
         let is_first = std::mem::replace(&mut self.boards_found, 1) == 0;
-        self.failure.take().or_else(|| is_first.then(|| self.nothing_found())).map(Err)
+        self.source.failure.take().or_else(|| is_first.then(|| self.nothing_found())).map(Err)
     }
 }
 
-fn unbalanced(line: usize) -> Vec<Row> {
-    vec![
-        Row { line, cells: vec![Cell::Number(0)] },
-        Row { line, cells: vec![Cell::Word("an unmatched bracket".into())] },
-    ]
-}
-
-/// The line with its separator-free rows, if that is what they are, cut into cells.
-fn unpacked(mut line: Line, size: Option<Size>) -> Line {
-    if line.rows.iter().all(|row| row.filled() == 1) {
-        let tokens = line.text.split('/').map(|token| token.trim_matches([' ', '\t', '"', ',', ';']));
-        if let Some(rows) = tokens.map(|token| row::unpack(token, size.map(Size::cells))).collect::<Option<Vec<_>>>() {
-            line.rows = rows.into_iter().map(|cells| Row { line: line.number, cells }).collect();
-        }
-    }
-    line
-}
-
-/// The rows of a board so far.
-#[derive(Default)]
-struct Grid {
-    rows: Vec<Row>,
-    cells: usize,
-    numbers: HashSet<u64>,
-    largest: u64,
-}
-
-impl Grid {
-    fn push(&mut self, row: Row) {
-        self.cells += row.filled();
-        self.numbers.extend(row.numbers());
-        self.largest = row.numbers().fold(self.largest, u64::max);
-        self.rows.push(row);
-    }
-
-    /// A next row brings new tiles. While tiles are still missing, so does a `faulty` one, for the most part.
-    fn takes(&self, row: &Row, faulty: bool) -> bool {
-        let repeats = row.numbers().filter(|number| self.numbers.contains(number)).count();
-        let is_as_wide = row.cells.len() == self.rows[0].cells.len();
-        let is_unfinished =
-            (self.cells as u64) < self.largest || !self.numbers.contains(&0) && self.rows.len() < self.rows[0].filled();
-        let is_too_short = self.rows.len() < self.rows[0].filled() && is_as_wide;
-        is_as_wide && repeats == 0 || faulty && (is_unfinished || is_too_short) && 2 * repeats <= row.filled()
-    }
+/// Whether a line that reads as words is rather a board with a slip in it, such as `123o56478`.
+fn is_mistyped_board(text: &str) -> bool {
+    let count = |is_kind: fn(char) -> bool| text.chars().filter(|&mark| is_kind(mark)).count();
+    let (digits, letters) = (count(|mark| mark.is_ascii_digit()), count(char::is_alphabetic));
+    let text = text.trim();
+    text.starts_with("0x") || digits > 2 * letters + 2 && !text.contains([' ', ':', '-', '.'])
 }

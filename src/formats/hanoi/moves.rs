@@ -1,7 +1,10 @@
 //! Reading moves: `A C`, `A->C`, `AC`, `0 2`, `Move disk 1 from rod A to rod C.`, or JSON lists of those.
 
-use super::{lines, parse_peg, quoted};
-use crate::{Error, Result};
+use super::{lines, parse_peg};
+use crate::{
+    Error, Result,
+    formats::tokens::{self, quoted, whole_number},
+};
 
 const DISC_WORDS: [&str; 3] = ["disk", "disc", "ring"];
 const FILLER_WORDS: [&str; 13] =
@@ -27,7 +30,7 @@ pub(crate) struct MoveList {
 /// `pegs` is the number of pegs in the puzzle.
 pub(crate) fn parse_moves(text: &str, pegs: usize) -> Result<MoveList> {
     let mut reader = Reader::default();
-    let first = lines(text).map(|(_, line)| line).find(|line| !line.is_empty()).unwrap_or_default();
+    let first = lines(text).map(|(_, line)| line).map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
     if first.starts_with('{') || first == "[" {
         reader.json(&lines(text).map(|(_, line)| line).collect::<Vec<_>>().join("\n"))?;
     } else {
@@ -51,8 +54,45 @@ struct Reader {
     moves: Vec<WrittenMove>,
     letters: bool,
     numbers: bool,
-    /// A header has put the column `to` before the column `from`.
-    to_comes_first: bool,
+    columns: Option<Columns>,
+}
+
+/// Where a table's header has put the parts of a move. Other columns are ignored.
+struct Columns {
+    delimiter: u8,
+    from: usize,
+    to: usize,
+    disc: Option<usize>,
+}
+
+impl Columns {
+    fn of_header(line: &str) -> Option<Self> {
+        let delimiter = tokens::delimiter(line).filter(|_| words(line).all(|word| parse_peg(word).is_none()))?;
+        let names = tokens::fields(line, delimiter);
+        let column = |known: &[&str]| {
+            names
+                .iter()
+                .position(|name| words(name).any(|word| known.iter().any(|known| word.eq_ignore_ascii_case(known))))
+        };
+        let (from, to) = (column(&["from"])?, column(&["to"])?);
+        (from != to).then(|| Self {
+            delimiter,
+            from,
+            to,
+            disc: column(&DISC_WORDS).filter(|&disc| disc != from && disc != to),
+        })
+    }
+
+    /// A row as a sentence, or `None` if it has no such fields.
+    fn sentence(&self, line: &str) -> Option<String> {
+        let fields = tokens::fields(line, self.delimiter);
+        let field = |column: usize| {
+            let field = fields.get(column).filter(|field| !field.is_empty())?;
+            Some(whole_number(field).map_or_else(|| field.clone(), |number| number.to_string()))
+        };
+        let disc = self.disc.and_then(field).map_or(String::new(), |disc| format!("disc {disc} "));
+        Some(format!("{disc}from {} to {}", field(self.from)?, field(self.to)?))
+    }
 }
 
 impl Reader {
@@ -92,16 +132,12 @@ impl Reader {
         if line.contains(['<', '←']) {
             return Err(expected(line));
         }
-        let column = |name: &str| words(line).position(|word| word.eq_ignore_ascii_case(name));
-        if self.moves.is_empty()
-            && line.contains([',', ';', '\t'])
-            && words(line).all(|word| parse_peg(word).is_none())
-            && let (Some(from), Some(to)) = (column("from"), column("to"))
-        {
-            self.to_comes_first = to < from;
+        if let Some(columns) = self.moves.is_empty().then(|| Columns::of_header(line)).flatten() {
+            self.columns = Some(columns);
             return Ok(());
         }
-        let mut words = words(without_label(line)).peekable();
+        let sentence = self.columns.as_ref().and_then(|columns| columns.sentence(line));
+        let mut words = words(sentence.as_deref().unwrap_or_else(|| without_label(line))).peekable();
         let (mut moves, mut letters, mut numbers) = (Vec::new(), false, false);
         let (mut disc, mut first_peg, mut after_to) = (None, None, false);
         while let Some(word) = words.next() {
@@ -119,7 +155,7 @@ impl Reader {
                 {
                     let peg = parse_peg(name).ok_or_else(|| expected(word))?;
                     match first_peg.take() {
-                        None => first_peg = Some((peg, after_to || self.to_comes_first)),
+                        None => first_peg = Some((peg, after_to)),
                         Some((to, true)) if !after_to => moves.push(WrittenMove { from: peg, to, disc: disc.take() }),
                         Some((from, _)) => moves.push(WrittenMove { from, to: peg, disc: disc.take() }),
                     }
@@ -176,6 +212,7 @@ mod tests {
             "1,A,C\n2,A,B",
             "from,to\nA,C\nA,B",
             "Step;To;From\n1;C;A\n2;B;A",
+            "disc,from,to,note\n1,A,C,\"fine, so far\"\n2.0,A,B,checked",
             "[[0,2],[0,1]]",
             "[(0, 2), (0, 1)]",
             "[\n [\n 0,\n 2\n ],\n [0, 1]\n]",

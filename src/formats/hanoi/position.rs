@@ -1,7 +1,11 @@
 //! Reading a position: a list for each peg, bottom first, 1 the smallest.
 
-use super::{lines, quoted};
-use crate::{Error, Result, hanoi::Position};
+use super::lines;
+use crate::{
+    Error, Result,
+    formats::tokens::{quoted, whole_number},
+    hanoi::Position,
+};
 use std::str::FromStr;
 
 /// The words in each inner list of `[[...], ...]`. Comments and a title may come first.
@@ -13,7 +17,12 @@ fn lists(text: &str) -> std::result::Result<Vec<Vec<String>>, String> {
     let mut lists = Vec::new();
     while let Some(opened) = rest.trim_start_matches(is_separator).strip_prefix('[') {
         let (list, after) = opened.split_once(']').filter(|(list, _)| !list.contains('[')).ok_or_else(expected)?;
-        lists.push(list.split(is_separator).filter(|word| !word.is_empty()).map(String::from).collect());
+        lists.push(
+            list.split(is_separator)
+                .filter(|word| !word.is_empty())
+                .map(|word| word.trim_matches(['"', '\'']).into())
+                .collect(),
+        );
         rest = after;
     }
     match rest.trim_start_matches(is_separator).strip_prefix(']') {
@@ -32,8 +41,8 @@ pub(crate) fn is_position(text: &str) -> bool {
     if lists.iter().any(Vec::is_empty) {
         return true;
     }
-    let disc = |word: &String| word.parse::<u32>().ok().filter(|&disc| disc > 0);
-    let stacks: Option<Vec<Vec<u32>>> = lists.iter().map(|list| list.iter().map(disc).collect()).collect();
+    let disc = |word: &String| whole_number(word).filter(|&disc| disc > 0);
+    let stacks: Option<Vec<Vec<u64>>> = lists.iter().map(|list| list.iter().map(disc).collect()).collect();
     stacks.filter(|stacks| stacks.len() >= 3).is_some_and(|stacks| {
         stacks.iter().any(|stack| stack.len() != stacks[0].len())
             || stacks.iter().all(|stack| stack.is_sorted_by(|lower, upper| lower > upper))
@@ -52,7 +61,7 @@ pub(crate) fn parse_position(text: &str, place: &str) -> Result<Position> {
         let refuse = |cause: String| refuse(format!("on peg {}, {cause}", crate::hanoi::peg_name(peg)));
         let mut below = usize::MAX;
         for word in list {
-            let disc = word.parse().ok().filter(|disc| (1..=discs).contains(disc));
+            let disc = whole_number(word).map(|disc| disc as usize).filter(|disc| (1..=discs).contains(disc));
             let disc =
                 disc.ok_or_else(|| refuse(format!("expected a disc from 1 to {discs}, found {}", quoted(word))))?;
             if peg_of[disc - 1].replace(peg).is_some() {
@@ -110,6 +119,7 @@ mod tests {
     #[test]
     fn faults_are_named() {
         assert_eq!(" [ [3, 2], [1], [], ] # mine".parse::<Position>().unwrap().peg_of(), [1, 0, 0]);
+        assert_eq!(r#"[[3.0, "2"], ["1"], []]"#.parse::<Position>().unwrap().peg_of(), [1, 0, 0]);
         for (text, cause) in [
             ("[[1,2],[],[]]", "disc 2 lies on the smaller disc 1"),
             ("[[2,1],[1],[]]", "on peg B, disc 1 is repeated"),

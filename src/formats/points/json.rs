@@ -6,7 +6,7 @@ use serde_json::Value;
 
 /// The JSON in `text`, if it opens as JSON does. Comments and title lines may come first.
 pub(super) fn document(text: &str) -> Option<Result<Value>> {
-    let is_aside = |line: &str| line.trim_start().starts_with(['#', '`']);
+    let is_aside = |line: &str| line.trim_start().starts_with('#');
     let lines: Vec<&str> = text.lines().map(|line| if is_aside(line) { "" } else { line }).collect();
     let is_title = |line: &str| line.trim().chars().next().is_none_or(char::is_alphabetic);
     let first = lines.iter().position(|line| !is_title(line))?;

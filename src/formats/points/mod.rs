@@ -5,6 +5,7 @@ mod json;
 mod stp;
 mod table;
 
+use super::tokens::quoted;
 use crate::{
     Error, Result,
     steiner::{MAX_COORDINATE, MAX_POINTS, Point, PointSet},
@@ -21,9 +22,9 @@ struct Entry {
 impl Entry {
     fn read(place: String, x: &str, y: &str) -> Result<Self> {
         let number = |text: &str| {
-            let shown: String = text.chars().take(40).collect();
-            Decimal::parse(text)
-                .ok_or_else(|| Error::input(&place, format!("expected a number of at most 18 digits, found {shown:?}")))
+            Decimal::parse(text).ok_or_else(|| {
+                Error::input(&place, format!("expected a number of at most 18 digits, found {}", quoted(text)))
+            })
         };
         Ok(Self { coordinates: [number(x)?, number(y)?], place })
     }

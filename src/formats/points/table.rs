@@ -1,10 +1,10 @@
 //! Points a line each, as people and spreadsheets write them, with or without OR-Library's counts.
 
 use super::{Decimal, Entry};
-use crate::{Error, Result};
+use crate::{Error, Result, formats::tokens};
 
-/// A header's first column, and the errors that spreadsheets put in place of a number.
-const NOT_COMMENTS: [&str; 9] = ["#,", "#;", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+/// A header's first column may be named `#`.
+const NOT_COMMENTS: [&str; 2] = ["#,", "#;"];
 
 struct Row {
     line: usize,
@@ -84,15 +84,10 @@ fn split(line: &str) -> Vec<String> {
     let all_numbers = line.split_whitespace().all(|word| Decimal::parse(word).is_some());
     let decimal_commas = all_numbers && !spaced_commas && line.split_whitespace().count() > 1;
     let delimiter = [';', '\t', '|', ','].into_iter().find(|&c| line.contains(c) && (c != ',' || !decimal_commas));
-    let fields: Vec<String> = match delimiter {
-        Some(delimiter) if !(delimiter == '\t' && spaced_commas) => {
-            let mut builder = csv::ReaderBuilder::new();
-            let mut reader = builder.has_headers(false).delimiter(delimiter as u8).from_reader(line.as_bytes());
-            reader.records().flatten().flat_map(|record| record.iter().map(String::from).collect::<Vec<_>>()).collect()
-        }
-        _ => line.split_whitespace().map(|word| word.trim_matches(',').into()).collect(),
+    let mut fields: Vec<String> = match delimiter {
+        Some(delimiter) if !(delimiter == '\t' && spaced_commas) => tokens::fields(line, delimiter as u8),
+        _ => line.split_whitespace().map(|word| word.trim_matches([',', '"', '\'']).into()).collect(),
     };
-    let mut fields: Vec<String> = fields.iter().map(|field| field.trim().trim_matches(['"', '\'']).into()).collect();
     if delimiter == Some('\t') && fields.iter().filter(|field| !field.is_empty()).count() == 2 && all_numbers {
         // Tabs that only line two numbers up.
         fields.retain(|field| !field.is_empty());
@@ -107,11 +102,8 @@ fn rows(text: &str) -> Vec<Row> {
     let mut rows = Vec::new();
     for (whole_line, line) in text.lines().zip(1..) {
         let trimmed = whole_line.trim_start();
-        if trimmed.starts_with("```") || trimmed.starts_with("sep=") {
-            continue;
-        }
         let is_row = NOT_COMMENTS.iter().any(|opening| trimmed.starts_with(opening));
-        let content = if is_row { whole_line } else { whole_line.split('#').next().unwrap_or("") };
+        let content = if is_row { whole_line } else { tokens::split_comment(whole_line).0 };
         let bracketed = content.trim_start().starts_with(['(', '[', '{']) && !content.contains(char::is_alphabetic);
         let pieces = if bracketed { content.split(['(', ')', '[', ']', '{', '}']).collect() } else { vec![content] };
         rows.extend(
