@@ -38,6 +38,7 @@
 //! [`bfs`] counts the positions at each depth of any state space, [`hanoi`] solves the Tower of Hanoi, and
 //! [`steiner`] runs the reduction from rectilinear Steiner trees.
 
+mod analysis;
 pub mod bfs;
 mod check;
 #[doc(hidden)]

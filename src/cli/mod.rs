@@ -1,5 +1,6 @@
 //! The command line: arguments, progress, printing and exit codes.
 
+mod analyze;
 mod bench;
 mod bfs;
 mod check;
@@ -41,6 +42,7 @@ enum Exit {
 enum Command {
     Solve(solve::Args),
     Verify(verify::Args),
+    Analyze(analyze::Args),
     Render(render::Args),
     Random(random::Args),
     Pdb(pdb::Args),
@@ -65,6 +67,7 @@ pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Solve(args) => solve::run(args),
         Command::Verify(args) => verify::run(args),
+        Command::Analyze(args) => analyze::run(args),
         Command::Render(args) => render::run(args),
         Command::Random(args) => random::run(args),
         Command::Pdb(args) => pdb::run(args),

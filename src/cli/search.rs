@@ -9,7 +9,7 @@ use crate::{
     Control, Error, Result, Size, Solver,
     formats::board::Goal,
     job::Job,
-    solve::{Heuristic, Settings, Terms},
+    solve::{Heuristic, Question, Settings, Terms},
     store::Format,
     tiles::Metric,
     units::{parse_count, parse_duration},
@@ -28,9 +28,9 @@ pub(super) struct SearchArgs {
     /// Width by height. Needed for a flat list that is not square
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
-    /// What counts as a move. Searches support stm, one tile a move
+    /// What counts as a move: one tile (stm), or any part of a row or column (mtm)
     #[arg(long, default_value = "stm")]
-    metric: Metric,
+    pub metric: Metric,
     /// The lower bound that guides the search. The answers are the same with any
     #[arg(long, value_name = "NAME")]
     pub heuristic: Option<Heuristic>,
@@ -63,8 +63,14 @@ pub(super) struct SearchArgs {
 
 impl SearchArgs {
     pub(super) fn start(&self) -> Result<(Run, Solvers)> {
-        if self.metric != Metric::SingleTile {
-            return Err(Error::input("--metric", "searches count single-tile moves (stm) only"));
+        if self.metric == Metric::MultiTile {
+            if self.partition.is_some() {
+                return Err(Error::input("--partition", "its tables count single-tile moves, and --metric is mtm"));
+            }
+            if !matches!(self.heuristic, None | Some(Heuristic::Auto | Heuristic::Manhattan | Heuristic::ZeroAware)) {
+                let choices = "--metric mtm takes auto, manhattan (no tables) or zero-aware (the strongest tables)";
+                return Err(Error::input("--heuristic", choices));
+            }
         }
         let mut run = self.run.start()?;
         if let Some(nodes) = self.node_limit {
@@ -76,7 +82,7 @@ impl SearchArgs {
             return Err(Error::input("--partition", format!("{} uses no partition", heuristic.name())));
         }
         let settings = Settings { heuristic, duplicate_pruning, catalogue, memory: run.memory, ..Settings::default() };
-        let solvers = Solvers::new(settings, &run.control);
+        let solvers = Solvers::new(settings, Question { metric: self.metric, most_listed: None }, &run.control);
         Ok((run, solvers))
     }
 
@@ -88,6 +94,7 @@ impl SearchArgs {
     pub(super) fn open(&self, format: Format, mut spec: Value, control: &Control) -> Result<(Instances, Option<Job>)> {
         let instances = Instances::new(self.inputs.clone(), self.size, self.goal.given(self.size)?);
         let Some(dir) = &self.job.work_dir else { return Ok((instances, None)) };
+        spec["metric"] = self.metric.name().into();
         spec["heuristic"] = self.heuristic.unwrap_or_default().name().into();
         spec["duplicate_pruning"] = (!self.no_duplicate_pruning).into();
         if let Some(path) = &self.partition {
@@ -103,6 +110,7 @@ impl SearchArgs {
 /// The solvers for the goals met lately, the latest last.
 pub(super) struct Solvers {
     pub settings: Settings,
+    pub question: Question,
     control: Control,
     recent: Vec<(Size, Goal, Solver)>,
 }
@@ -112,8 +120,8 @@ impl Solvers {
     /// The part of the memory budget that solvers not in use may keep.
     const IDLE_SHARE: u64 = 16;
 
-    pub(super) fn new(settings: Settings, control: &Control) -> Self {
-        Self { settings, control: control.clone(), recent: Vec::new() }
+    pub(super) fn new(settings: Settings, question: Question, control: &Control) -> Self {
+        Self { settings, question, control: control.clone(), recent: Vec::new() }
     }
 
     pub(super) fn of(&mut self, problem: &Problem) -> Result<&mut Solver> {
@@ -123,7 +131,7 @@ impl Solvers {
             Some(at) => self.recent.remove(at).2,
             None => {
                 let settings = Settings { memory: self.settings.memory - idle_bytes, ..self.settings.clone() };
-                Solver::with(&goal.board(size)?, settings, self.control.clone())
+                Solver::with(&goal.board(size)?, settings, self.control.clone()).asking(self.question)
             }
         };
         while self.recent.len() >= Self::MOST_KEPT

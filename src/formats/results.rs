@@ -26,6 +26,7 @@ pub(crate) struct Row {
     pub id: String,
     pub board: String,
     pub goal: String,
+    pub metric: String,
     pub status: String,
     pub length: Option<u64>,
     pub lower_bound: u64,
@@ -45,11 +46,12 @@ pub(crate) struct Row {
     pub installed_memory_bytes: Option<u64>,
 }
 
-const CSV_COLUMNS: [&str; 21] = [
+const CSV_COLUMNS: [&str; 22] = [
     "format_version",
     "id",
     "board",
     "goal",
+    "metric",
     "status",
     "length",
     "lower_bound",
@@ -100,6 +102,8 @@ pub(crate) struct Measured {
     format_version: u32,
     pub board: String,
     pub goal: String,
+    /// Single-tile, if it is left out.
+    pub metric: Option<String>,
     pub status: String,
     pub length: Option<u64>,
     pub lower_bound: u64,

@@ -5,8 +5,9 @@ use super::{
     batched::{Batched, Shape},
     estimators::{Estimator, Framed},
     plain::Plain,
+    slides::{Crossings, Reader, SlideTables, Starts, Walk},
 };
-use crate::{Result, Size, cpu::Level, pdb::TableSet};
+use crate::{Result, Size, cpu::Level, pdb::TableSet, tiles::Metric};
 use std::sync::Arc;
 
 pub(crate) enum Guide {
@@ -16,6 +17,8 @@ pub(crate) enum Guide {
     KorfFelner(KorfFelner),
     Custom(Framed),
     ZeroAware(TableSet),
+    /// For the multi-tile metric. Without tables, it counts crossings.
+    Slides(Option<Box<SlideTables>>),
 }
 
 /// A solvable board, as the label on each cell, and what the engine's heuristic says of it.
@@ -26,6 +29,9 @@ pub(crate) struct Root {
     pub estimate: u32,
     /// With zero-aware tables, the value of each pattern.
     pub(super) values: Vec<u32>,
+    pub(super) metric: Metric,
+    /// With multi-tile tables, their values.
+    pub(super) starts: Option<Box<Starts>>,
 }
 
 /// What a worker is for.
@@ -47,7 +53,8 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(crate) fn root(&self, labels: &[u32]) -> Result<Arc<Root>> {
-        let mut values = Vec::new();
+        let blank = labels.iter().position(|&label| label as usize == self.home).expect("a board has a blank");
+        let (mut values, mut starts, mut metric) = (Vec::new(), None, Metric::SingleTile);
         let estimate = match &self.guide {
             Guide::Manhattan(estimator) => estimator.estimate(labels),
             Guide::LinearConflict(estimator) => estimator.estimate(labels),
@@ -58,10 +65,17 @@ impl Engine {
                 values = tables.values(labels)?;
                 (0..tables.plan().views()).map(|view| tables.sum(view, &values)).max().unwrap_or(0)
             }
+            Guide::Slides(tables) => {
+                metric = Metric::MultiTile;
+                starts = tables.as_ref().map(|tables| tables.starts(labels, blank).map(Box::new)).transpose()?;
+                match Crossings::of(self.size, self.home, labels) {
+                    0 => 0,
+                    least => starts.as_ref().map_or(least, |starts| starts.estimate().max(least)),
+                }
+            }
         };
-        let blank = labels.iter().position(|&label| label as usize == self.home).expect("a board has a blank");
         let manhattan = Manhattan::of(self.size, self.home, labels);
-        Ok(Arc::new(Root { labels: labels.to_vec(), blank, manhattan, estimate, values }))
+        Ok(Arc::new(Root { labels: labels.to_vec(), blank, manhattan, estimate, values, metric, starts }))
     }
 
     /// The largest bound that a worker for many boards can search to.
@@ -79,6 +93,8 @@ impl Engine {
             Guide::WalkingDistance(estimator) => Box::new(Plain::new(self, estimator)),
             Guide::KorfFelner(estimator) => Box::new(Plain::new(self, estimator)),
             Guide::Custom(estimator) => Box::new(Plain::new(self, estimator)),
+            Guide::Slides(None) => Box::new(Walk::new(self.size, self.home, Crossings::new(self.size, self.home))),
+            Guide::Slides(Some(tables)) => Box::new(Walk::new(self.size, self.home, Reader::new(tables))),
             Guide::ZeroAware(tables) => {
                 let automaton = self.automaton.as_ref().expect("zero-aware tables come with an automaton");
                 Box::new(Batched::new(tables, automaton, Shape::new(tables, load, self.level))?)

@@ -1,6 +1,7 @@
 //! What is known of one board's search, in a form that can be saved and merged.
 
-use crate::Move;
+use super::Census;
+use crate::{Move, tiles::Metric};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, ops::AddAssign};
 
@@ -78,6 +79,8 @@ pub(crate) enum Entry {
     Proved(u32, Vec<Iteration>, Option<Path>),
     /// Progress on some of the `of` units of an iteration.
     Units { bound: u32, of: usize, slices: Vec<(usize, Slice)> },
+    /// All the shortest solutions.
+    Census(Census),
 }
 
 /// The units of one split iteration.
@@ -114,7 +117,12 @@ impl Round {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ledger {
-    /// Proved. It has the parity of every solution's length.
+    pub metric: Metric,
+    /// A lower bound that is all the caller needs, such as the length of a solution that it already has.
+    pub enough: Option<u32>,
+    /// What is known of all the shortest solutions, once they have been looked for.
+    pub census: Option<Census>,
+    /// Proved. In single-tile moves, it has the parity of every solution's length.
     pub lower_bound: u32,
     /// The finished iterations.
     pub iterations: Vec<Iteration>,
@@ -125,6 +133,10 @@ pub(crate) struct Ledger {
 }
 
 impl Ledger {
+    pub(crate) fn new(metric: Metric) -> Self {
+        Self { metric, ..Self::default() }
+    }
+
     pub(crate) fn apply(&mut self, entry: Entry) {
         match entry {
             Entry::Proved(bound, iterations, solution) => {
@@ -135,6 +147,7 @@ impl Ledger {
             Entry::Units { bound, of, slices } => {
                 slices.into_iter().for_each(|(unit, slice)| self.record(bound, of, unit, slice));
             }
+            Entry::Census(census) => self.census = Some(census),
         }
         self.settle();
     }
@@ -185,7 +198,7 @@ impl Ledger {
     /// Ends the iteration at the lower bound.
     pub(super) fn close(&mut self, counts: Counts, solution: Option<Path>) {
         self.iterations.push(Iteration(self.lower_bound, counts));
-        self.lower_bound += if solution.is_some() { 0 } else { 2 };
+        self.lower_bound += if solution.is_some() { 0 } else { self.metric.stride() };
         self.solution = solution;
     }
 
@@ -194,9 +207,15 @@ impl Ledger {
         self.solution.as_ref().or_else(|| self.rounds.values().find_map(Round::solution))
     }
 
-    /// Whether the question is answered: by a solution, or by a lower bound past `within`.
+    pub(crate) fn has_solution_below(&self, bound: u32) -> bool {
+        self.best().is_some_and(|path| self.metric.length(&path.0) < bound as usize)
+    }
+
+    /// Whether the question is answered: by a solution, or by a lower bound that is enough or past `within`.
     pub(crate) fn is_decided(&self, within: Option<u32>) -> bool {
-        self.solution.is_some() || within.is_some_and(|limit| self.lower_bound > limit)
+        self.solution.is_some()
+            || within.is_some_and(|limit| self.lower_bound > limit)
+            || self.enough.is_some_and(|enough| self.lower_bound >= enough)
     }
 
     /// The finished iterations, then the work so far on unfinished ones.

@@ -5,28 +5,33 @@
 //!
 //! All work is cut into *slices* of a few million nodes, each of which can start from a move sequence
 //! alone. [`quick`] runs the small iterations of many boards side by side. [`split`] shares one large
-//! iteration among threads and shards. Both drive a [`Worker`], of which there are two: [`batched`] for
-//! zero-aware tables, and [`plain`], the textbook loop, for every other heuristic.
+//! iteration among threads and shards. Both drive a [`Worker`], as does [`census`], which finds every
+//! solution. There are three: [`batched`] for zero-aware tables, [`slides`] for the multi-tile metric, and [`plain`],
+//! the textbook loop, for every other heuristic.
 
 mod automaton;
 mod batched;
+mod census;
 mod engine;
 mod estimators;
 mod ledger;
 mod plain;
 mod quick;
 mod sample;
+mod slides;
 mod split;
 #[cfg(test)]
 mod tests;
 mod units;
 
 pub(crate) use automaton::Automaton;
+pub(crate) use census::{Census, take_census};
 pub(crate) use engine::{Engine, Guide, Root};
 pub(crate) use estimators::{Custom, KorfFelner, LinearConflict, Manhattan, WalkingDistance};
 pub(crate) use ledger::{Counts, Entry, Iteration, Ledger, Path};
 pub(crate) use quick::quick_iterations;
 pub(crate) use sample::Sample;
+pub(crate) use slides::{Crossings, SlidePlan};
 pub(crate) use split::{Overseer, split_iteration};
 
 use crate::Move;
@@ -52,7 +57,8 @@ enum Arrival {
 trait Worker {
     fn lanes(&self) -> usize;
 
-    /// Starts a search in a free lane. `bound` is positive, at least the root's estimate, and of the same parity.
+    /// Starts a search in a free lane. `bound` is positive, at least the root's estimate, and in single-tile
+    /// moves of the same parity.
     fn open(&mut self, lane: usize, root: &Arc<Root>, bound: u32);
 
     /// Skips ahead to a child of the lane's next node, and its later siblings too if `keep_later`.

@@ -101,8 +101,8 @@ impl Desk<'_> {
     fn take(&mut self, paused: Option<usize>) -> Option<(usize, Option<Slice>)> {
         let round = self.ledger.rounds.get(&self.bound).filter(|_| !self.halted)?;
         let unit = paused.into_iter().chain(&mut self.waiting).find(|&unit| !round.is_finished(unit))?;
-        let solved_earlier = self.ledger.best().is_some_and(|path| path.0.len() < self.bound as usize)
-            || round.first_found.is_some_and(|first| first < unit);
+        let solved_earlier =
+            self.ledger.has_solution_below(self.bound) || round.first_found.is_some_and(|first| first < unit);
         (!solved_earlier).then(|| (unit, round.units[unit].clone()))
     }
 

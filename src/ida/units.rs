@@ -4,10 +4,10 @@
 //! Changing the rule changes the meaning of saved work, and so needs a new version of the job format.
 
 use super::{
-    Arrival, Counts, Root, Worker,
+    Arrival, Counts, Path, Root, Worker,
     ledger::{End, Slice},
 };
-use crate::{Move, Size};
+use crate::{Move, Size, tiles::Metric};
 use std::sync::Arc;
 
 /// Fits a prefix into 64 bits. Only the narrowest boards branch so little as to reach it.
@@ -22,7 +22,10 @@ pub(super) struct Units {
 impl Units {
     pub(super) fn new(size: Size, root: &Root, bound: u32) -> Self {
         // Trees grow with the gap between the bound and the Manhattan distance. On small boards none is huge.
-        let gap = bound.saturating_sub(root.manhattan) / 2;
+        let gap = match root.metric {
+            Metric::SingleTile => bound.saturating_sub(root.manhattan) / 2,
+            Metric::MultiTile => bound / 2,
+        };
         let wanted = 1 << (gap + 3).clamp(8, if size.cells() <= 16 { 10 } else { 16 });
         let (mut depth, mut ends) = (0, vec![(0u64, root.blank, None)]);
         while ends.len() < wanted && depth + 1 < bound.min(LONGEST_PREFIX) {
@@ -39,6 +42,15 @@ impl Units {
 
     pub(super) fn count(&self) -> usize {
         self.prefixes.len()
+    }
+
+    /// Where a unit goes on after a shortest solution, unless nothing of it is left.
+    ///
+    /// The solution's last step is the only way to the goal from the node before it, so that node is done.
+    pub(super) fn node_after(&self, solution: &Path) -> Option<Path> {
+        let steps = &solution.0[..solution.0.len() - 1];
+        let at = (self.depth as usize..steps.len()).rfind(|&at| steps[at] != Move::Down)?;
+        Some(Path([&steps[..at], &[Move::ALL[steps[at] as usize + 1]]].concat()))
     }
 
     /// Opens `lane` on what is left of a unit, and gives the unit's counts so far.
@@ -67,7 +79,8 @@ impl Units {
         }
         let Some(Slice(counts, End::Paused(path))) = earlier else { return counts };
         // Other tables may prune a node of the path. Its later siblings are then the place to go on.
-        for &step in path.0.iter().take(bound as usize - 1).skip(self.depth as usize) {
+        let most_steps = if root.metric == Metric::SingleTile { bound as usize - 1 } else { usize::MAX };
+        for &step in path.0.iter().take(most_steps).skip(self.depth as usize) {
             if worker.descend(lane, step, true) != Arrival::Kept {
                 break;
             }

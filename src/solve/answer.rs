@@ -1,6 +1,10 @@
 //! What a search says of a board.
 
-use crate::{Move, StopReason, ida::Iteration};
+use crate::{
+    Move, StopReason,
+    ida::{Census, Iteration},
+    tiles::Metric,
+};
 
 /// How much is proved of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,11 +49,28 @@ pub struct Answer {
     /// Nodes whose estimate was computed, over all iterations. The start counts once.
     pub generated: u64,
     pub(crate) iterations: Vec<Iteration>,
+    pub(crate) metric: Metric,
+    /// All the shortest solutions, in the user's moves, if they were looked for.
+    pub(crate) census: Option<Census>,
 }
 
 impl Answer {
     pub(super) fn without_search(status: Status, moves: Option<Vec<Move>>, lower_bound: u64) -> Self {
-        Self { status, moves, lower_bound, expanded: 0, generated: 0, iterations: Vec::new() }
+        Self {
+            status,
+            moves,
+            lower_bound,
+            expanded: 0,
+            generated: 0,
+            iterations: Vec::new(),
+            metric: Metric::SingleTile,
+            census: None,
+        }
+    }
+
+    /// Of the best solution found, in the metric that was asked for.
+    pub(crate) fn length(&self) -> Option<u64> {
+        self.moves.as_ref().map(|moves| self.metric.length(moves) as u64)
     }
 
     /// Whether the goal can be reached in at most `moves` moves, if this answer settles that.
@@ -57,6 +78,6 @@ impl Answer {
         if self.status == Status::Unsolvable || self.lower_bound > moves {
             return Some(false);
         }
-        self.moves.as_ref().is_some_and(|found| found.len() as u64 <= moves).then_some(true)
+        self.length().is_some_and(|length| length <= moves).then_some(true)
     }
 }

@@ -2,15 +2,23 @@
 
 use super::{Answer, Status};
 use crate::{
-    Board, Control, Error, Result, StopReason,
-    ida::{Entry, Ledger, Manhattan},
+    Board, Control, Error, Move, Result, StopReason,
+    ida::{Census, Crossings, Entry, Ledger, Manhattan, Path},
     job::Shard,
     steiner,
-    tiles::Frame,
+    tiles::{Frame, Metric},
 };
 use std::time::Duration;
 
-/// The question asked of each board, and how much each may cost in this run.
+/// What a solver is to find. It decides the tables and the kind of search.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Question {
+    pub metric: Metric,
+    /// Count all the shortest solutions, and list up to this many.
+    pub most_listed: Option<usize>,
+}
+
+/// How far each board is searched, and how much each may cost in this run.
 #[derive(Clone, Copy)]
 pub(crate) struct Terms {
     /// Stop once the lower bound is past this.
@@ -51,29 +59,42 @@ pub(crate) struct Case<'a> {
     board: &'a Board,
     pub(super) labels: Vec<u32>,
     pub ledger: Ledger,
+    question: Question,
     /// The answer, where it needs no search.
     pub(super) direct: Option<Answer>,
 }
 
 impl<'a> Case<'a> {
-    pub(crate) fn new(number: u64, board: &'a Board, frame: &Frame, control: &Control) -> Result<Self> {
+    pub(crate) fn new(
+        number: u64,
+        board: &'a Board,
+        frame: &Frame,
+        question: Question,
+        control: &Control,
+    ) -> Result<Self> {
         let (size, goal) = (board.size(), frame.goal());
         if size != goal.size() {
             return Err(Error::input("board", format!("it is {size}, and the goal is {}", goal.size())));
         }
-        let mut case = Self { number, board, labels: Vec::new(), ledger: Ledger::default(), direct: None };
+        let mut case =
+            Self { number, board, labels: Vec::new(), ledger: Ledger::new(question.metric), question, direct: None };
         if !board.can_reach(goal) {
             case.direct = Some(Answer::without_search(Status::Unsolvable, None, 0));
             return Ok(case);
         }
-        match steiner::recognise(board, goal, control) {
+        // The reduction's theory gives one solution, in single-tile moves.
+        let is_plain = question.metric == Metric::SingleTile && question.most_listed.is_none();
+        match if is_plain { steiner::recognise(board, goal, control) } else { Ok(None) } {
             Ok(Some((moves, lower_bound))) => {
                 let status = if moves.len() as u64 == lower_bound { Status::Optimal } else { Status::Bounded };
                 case.direct = Some(Answer::without_search(status, Some(moves), lower_bound));
             }
             Ok(None) | Err(Error::Stopped(_)) => {
                 case.labels = frame.labels(board);
-                case.ledger.raise(Manhattan::of(frame.size(), frame.home(), &case.labels));
+                case.ledger.raise(match question.metric {
+                    Metric::SingleTile => Manhattan::of(frame.size(), frame.home(), &case.labels),
+                    Metric::MultiTile => Crossings::of(frame.size(), frame.home(), &case.labels),
+                });
             }
             Err(other) => return Err(other),
         }
@@ -81,35 +102,50 @@ impl<'a> Case<'a> {
     }
 
     pub(crate) fn is_decided(&self, within: Option<u32>) -> bool {
-        self.direct.is_some() || self.ledger.is_decided(within)
+        self.direct.is_some() || self.ledger.is_decided(within) && !self.awaits_census()
+    }
+
+    /// Whether the optimum is proved, and the other solutions are wanted and not all found.
+    pub(crate) fn awaits_census(&self) -> bool {
+        self.question.most_listed.is_some()
+            && self.ledger.solution.is_some()
+            && !self.ledger.census.as_ref().is_some_and(|census| census.is_complete)
     }
 
     /// The answer as it stands. `stop` says why the work ended, in case it is not decided.
     pub(crate) fn answer(&self, frame: &Frame, within: Option<u32>, stop: StopReason) -> Result<Answer> {
         let answer = self.direct.clone().unwrap_or_else(|| {
             let iterations: Vec<_> = self.ledger.all_iterations().collect();
+            let users = |path: &Path| Path(path.0.iter().map(|&step| frame.user_move(step)).collect());
+            let census = self.ledger.census.as_ref();
+            let mut total = census.map(|census| census.counts).unwrap_or_default();
+            iterations.iter().for_each(|iteration| total += iteration.1);
             Answer {
                 status: match self.ledger.solution {
+                    Some(_) if self.awaits_census() => Status::Stopped(stop),
                     Some(_) => Status::Optimal,
                     None if self.ledger.is_decided(within) => Status::Bounded,
                     None => Status::Stopped(stop),
                 },
-                moves: self.ledger.best().map(|path| path.0.iter().map(|&step| frame.user_move(step)).collect()),
+                moves: self.ledger.best().map(|path| users(path).0),
                 lower_bound: self.ledger.lower_bound.into(),
-                expanded: iterations.iter().map(|iteration| iteration.1.expanded).sum(),
-                generated: 1 + iterations.iter().map(|iteration| iteration.1.generated).sum::<u64>(),
+                expanded: total.expanded,
+                generated: 1 + total.generated,
                 iterations,
+                metric: self.question.metric,
+                census: census.map(|census| Census { listed: census.listed.iter().map(users).collect(), ..*census }),
             }
         });
-        if let Some(moves) = &answer.moves {
+        let holds = |moves: &[Move], is_shortest: bool| {
             let mut board = self.board.clone();
-            let fits = answer.status != Status::Optimal || moves.len() as u64 == answer.lower_bound;
-            if !(fits && moves.iter().all(|&step| board.slide(step)) && board == *frame.goal()) {
-                return Err(Error::damaged(
-                    "a table or the journal",
-                    "the moves that came from it do not solve the board",
-                ));
-            }
+            let fits = !is_shortest || answer.metric.length(moves) as u64 == answer.lower_bound;
+            fits && moves.iter().all(|&step| board.slide(step)) && board == *frame.goal()
+        };
+        let mut listed = answer.census.iter().flat_map(|census| &census.listed);
+        if !(answer.moves.iter().all(|moves| holds(moves, answer.status == Status::Optimal))
+            && listed.all(|path| holds(&path.0, true)))
+        {
+            return Err(Error::damaged("a table or the journal", "the moves that came from it do not solve the board"));
         }
         Ok(answer)
     }

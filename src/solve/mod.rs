@@ -2,13 +2,17 @@
 
 mod answer;
 mod case;
+#[cfg(test)]
+mod fewest_tests;
+mod guides;
 pub(crate) mod journal;
 mod ladder;
+mod slide_ladder;
 mod solver;
 #[cfg(test)]
 mod tests;
 
 pub use answer::{Answer, Status};
-pub(crate) use case::{Case, Keeper, Terms};
+pub(crate) use case::{Case, Keeper, Question, Terms};
 pub(crate) use ladder::{Heuristic, Settings, automaton_for, best_plan, engine_for, user_plan};
 pub use solver::Solver;

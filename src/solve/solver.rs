@@ -1,6 +1,6 @@
 //! The solver: runs a batch of boards up the ladder of heuristics.
 
-use super::{Answer, Case, Keeper, Settings, Status, Terms, ladder::Ladder};
+use super::{Answer, Case, Keeper, Question, Settings, Status, Terms, guides::Guides};
 use crate::{
     Board, Control, Error, Result, StopReason,
     ida::{self, Custom, Entry, Ledger, Overseer},
@@ -36,7 +36,8 @@ pub struct Solver {
     frame: Frame,
     settings: Settings,
     control: Control,
-    ladder: Option<Ladder>,
+    question: Question,
+    ladder: Option<Guides>,
 }
 
 impl Solver {
@@ -46,7 +47,13 @@ impl Solver {
     }
 
     pub(crate) fn with(goal: &Board, settings: Settings, control: Control) -> Self {
-        Self { frame: Frame::new(goal), settings, control, ladder: None }
+        Self { frame: Frame::new(goal), settings, control, question: Question::default(), ladder: None }
+    }
+
+    pub(crate) fn asking(mut self, question: Question) -> Self {
+        // The automaton keeps one shortest solution, and loses others.
+        self.settings.duplicate_pruning &= question.most_listed.is_none();
+        Self { question, ladder: None, ..self }
     }
 
     /// Keeps the tables, and the building of them, within this many bytes.
@@ -118,7 +125,7 @@ impl Solver {
     }
 
     pub(crate) fn case<'a>(&self, number: u64, board: &'a Board) -> Result<Case<'a>> {
-        Case::new(number, board, &self.frame, &self.control)
+        Case::new(number, board, &self.frame, self.question, &self.control)
     }
 
     /// Loads or builds the first tables now, so that they are no part of a board's time.
@@ -128,18 +135,18 @@ impl Solver {
     }
 
     pub(crate) fn resident_bytes(&self) -> u64 {
-        self.ladder.as_ref().map_or(0, Ladder::resident_bytes)
+        self.ladder.as_ref().map_or(0, Guides::resident_bytes)
     }
 
     /// The heuristic in use, and its files in the cache.
     pub(crate) fn tables(&self) -> (String, Vec<String>) {
-        self.ladder.as_ref().map_or(("none".into(), Vec::new()), |ladder| (ladder.name(), ladder.table_files()))
+        self.ladder.as_ref().map_or(("none".into(), Vec::new()), Guides::tables)
     }
 
-    fn ladder(&mut self) -> Result<&mut Ladder> {
+    fn ladder(&mut self) -> Result<&mut Guides> {
         Ok(match &mut self.ladder {
             Some(ladder) => ladder,
-            none => none.insert(Ladder::new(&self.frame, &self.settings)?),
+            none => none.insert(Guides::new(&self.frame, &self.settings, self.question.metric)?),
         })
     }
 
@@ -186,7 +193,7 @@ impl Solver {
             return Ok(most);
         }
         let ladder = self.ladder()?;
-        let foreseen = (ladder.nodes / ladder.boards.max(1)).saturating_mul(cases.len() as u64 + terms.boards_to_come);
+        let foreseen = ladder.nodes_for(cases.len() as u64 + terms.boards_to_come);
         if let Err(fault) = ladder.engine(foreseen, &control) {
             return if matches!(fault, Error::Stopped(_)) { Ok(most) } else { Err(fault) };
         }
@@ -197,9 +204,10 @@ impl Solver {
         let limits = (terms.within, terms.nodes_each.unwrap_or(u64::MAX));
         let nodes_before = control.nodes();
         ida::quick_iterations(ladder.engine(0, &control)?, boards, limits, &control)?;
-        ladder.nodes += control.nodes() - nodes_before;
-        ladder.boards += open.len() as u64;
-        for case in open.iter().filter(|case| case.is_decided(terms.within) || !case.ledger.iterations.is_empty()) {
+        ladder.spend(control.nodes() - nodes_before, open.len() as u64);
+        for case in
+            open.iter().filter(|case| case.ledger.is_decided(terms.within) || !case.ledger.iterations.is_empty())
+        {
             keeper.save(case.number, || case.ledger.proved())?;
         }
         Ok(count)
@@ -210,23 +218,32 @@ impl Solver {
         let control = self.control.clone();
         let mut watch =
             Watch { case: case.number, keeper, control: &control, terms, began: Instant::now(), nodes: spent.into() };
-        let mut bound = 0;
+        let (mut bound, question, memory) = (0, self.question, self.settings.memory);
         loop {
             watch.check()?;
             let ladder = self.ladder()?;
             let each = next_iteration_nodes(&case.ledger).min(terms.nodes_each.unwrap_or(u64::MAX)) / terms.shard.count;
-            let others = (ladder.nodes / ladder.boards.max(1)).saturating_mul(terms.boards_to_come);
+            let others = ladder.nodes_for(terms.boards_to_come);
             let pause = Instant::now();
             let engine = ladder.engine(each.saturating_add(others), &control)?;
             watch.began += pause.elapsed();
 
             let root = engine.root(&case.labels)?;
+            if case.awaits_census() {
+                let listed = (case.ledger.lower_bound, most_listed(case, question, memory));
+                let census = ida::take_census(engine, &root, listed, &watch)?;
+                ladder.spend(census.counts.generated, 0);
+                if census.is_complete {
+                    keeper.save(case.number, || Entry::Census(census.clone()))?;
+                }
+                case.ledger.census = Some(census);
+                return watch.check();
+            }
             case.ledger.raise(root.estimate);
             keeper.save(case.number, || case.ledger.proved())?;
             // A shard goes on to the next bound without waiting for the others, which may not even have started.
             bound = case.ledger.lower_bound.max(bound);
-            let is_needless = case.ledger.best().is_some_and(|path| path.0.len() < bound as usize)
-                || bound > case.ledger.lower_bound + LONGEST_LEAD;
+            let is_needless = case.ledger.has_solution_below(bound) || bound > case.ledger.lower_bound + LONGEST_LEAD;
             if case.is_decided(terms.within) || is_needless || terms.within.is_some_and(|limit| bound > limit) {
                 return Ok(());
             }
@@ -237,14 +254,14 @@ impl Solver {
             }
             let nodes_before = watch.nodes.load(Relaxed);
             ida::split_iteration(engine, &root, &mut case.ledger, (bound, terms.shard), &watch)?;
-            ladder.nodes += watch.nodes.load(Relaxed) - nodes_before;
+            ladder.spend(watch.nodes.load(Relaxed) - nodes_before, 0);
             if case.ledger.lower_bound > bound || case.ledger.solution.is_some() {
                 keeper.save(case.number, || case.ledger.proved())?;
             }
             if case.is_decided(terms.within) {
                 return Ok(());
             }
-            bound += 2;
+            bound += question.metric.stride();
         }
     }
 }
@@ -253,6 +270,13 @@ impl Solver {
 const LONGEST_LEAD: u32 = 64;
 /// Bounds the work that a kill can lose, and the wait for the first answer.
 const MOST_AT_ONCE: usize = 4096;
+
+/// How many of a case's solutions to keep: those asked for, or as many as fit in a small part of the memory.
+fn most_listed(case: &Case, question: Question, memory: u64) -> usize {
+    // A listed solution is held in the frame, in the user's moves, and as text.
+    let bytes_each = 8 * (case.ledger.best().map_or(0, |path| path.0.len()) as u64 + 32);
+    question.most_listed.unwrap_or(0).min((memory / 4 / bytes_each).try_into().unwrap_or(usize::MAX))
+}
 
 fn generated(ledger: &Ledger) -> u64 {
     ledger.all_iterations().map(|iteration| iteration.1.generated).sum()

@@ -2,6 +2,8 @@
 
 mod board;
 mod frame;
+#[cfg(test)]
+pub(crate) mod layers;
 mod moves;
 mod packed;
 mod size;

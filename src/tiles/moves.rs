@@ -50,4 +50,19 @@ impl Metric {
             Self::MultiTile => "mtm",
         }
     }
+
+    /// The steps of each move.
+    pub(crate) fn split(self, steps: &[Move]) -> impl Iterator<Item = &[Move]> {
+        steps.chunk_by(move |a, b| self == Self::MultiTile && a == b)
+    }
+
+    /// The number of moves that these steps make.
+    pub(crate) fn length(self, steps: &[Move]) -> usize {
+        self.split(steps).count()
+    }
+
+    /// The least by which the lengths of two solutions of a board can differ.
+    pub(crate) fn stride(self) -> u32 {
+        if self == Self::SingleTile { 2 } else { 1 }
+    }
 }

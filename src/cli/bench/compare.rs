@@ -20,11 +20,13 @@ const MEASURES: [(&str, Measure); 4] = [
 
 pub(super) fn run(first: &Path, second: &Path, as_json: bool) -> Result<Exit> {
     let (first_rows, second_rows) = (results::read(first)?, results::read(second)?);
-    let by_board: HashMap<_, _> = second_rows.iter().map(|row| ((&row.board, &row.goal), row)).collect();
-    let pairs: Vec<_> =
-        first_rows.iter().filter_map(|row| Some((row, *by_board.get(&(&row.board, &row.goal))?))).collect();
+    let by_board: HashMap<_, _> = second_rows.iter().map(|row| (key(row), row)).collect();
+    let pairs: Vec<_> = first_rows.iter().filter_map(|row| Some((row, *by_board.get(&key(row))?))).collect();
     if pairs.is_empty() {
-        return Err(Error::input(second.display(), format!("it shares no board and goal with {}", first.display())));
+        return Err(Error::input(
+            second.display(),
+            format!("it shares no board, goal and metric with {}", first.display()),
+        ));
     }
     let beats = |a: &Measured, b: &Measured| {
         a.length.is_some_and(|length| length < b.lower_bound.max(optimum(b)) || b.status == "unsolvable")
@@ -58,6 +60,10 @@ pub(super) fn run(first: &Path, second: &Path, as_json: bool) -> Result<Exit> {
     if as_json { out.json(&report) } else { out.line(lines.join("\n")) }?;
     out.flush()?;
     Ok(if conflicts.is_empty() { Exit::Answered } else { Exit::No })
+}
+
+fn key(row: &Measured) -> [&str; 3] {
+    [&row.board, &row.goal, row.metric.as_deref().unwrap_or("stm")]
 }
 
 fn optimum(row: &Measured) -> u64 {

@@ -16,6 +16,7 @@ use crate::{
     job::{JobFolder, Progress, Records, system},
     solve::{Heuristic, Terms, journal::group},
     store::Format,
+    tiles::Metric,
 };
 use hashbrown::HashMap;
 use serde_json::json;
@@ -125,7 +126,8 @@ pub(super) fn merge(folder: &JobFolder, args: &MergeArgs) -> Result<Exit> {
 }
 
 fn measure(id: String, problem: &Problem, solvers: &mut Solvers, terms: Terms) -> Result<Row> {
-    let duplicate_pruning = solvers.settings.duplicate_pruning;
+    let metric = solvers.question.metric;
+    let duplicate_pruning = solvers.settings.duplicate_pruning && metric == Metric::SingleTile;
     let (solver, board): (_, &Board) = (solvers.of(problem)?, &problem.board);
     solver.prepare()?;
     let (cpu_before, began) = (system::cpu_seconds(), Instant::now());
@@ -142,8 +144,9 @@ fn measure(id: String, problem: &Problem, solvers: &mut Solvers, terms: Terms) -
         id,
         board: board.to_string(),
         goal: problem.goal.shown(board.size()),
+        metric: metric.name().into(),
         status: answer.status.name().into(),
-        length: answer.moves.map(|moves| moves.len() as u64),
+        length: answer.length(),
         lower_bound: answer.lower_bound,
         expanded: answer.expanded,
         generated: answer.generated,

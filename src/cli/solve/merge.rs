@@ -12,9 +12,10 @@ use crate::{
     },
     job::JobFolder,
     solve::{
-        Case, Settings,
+        Case, Question, Settings,
         journal::{FORMAT, Saved},
     },
+    tiles::Metric,
 };
 
 /// Where a job stands.
@@ -30,13 +31,20 @@ fn within(folder: &JobFolder) -> Result<Option<u32>> {
     Ok(folder.spec(FORMAT)?["within"].as_u64().map(|limit| limit as u32))
 }
 
+fn question(folder: &JobFolder) -> Result<Question> {
+    let spec = folder.spec(FORMAT)?;
+    let metric = if spec["metric"] == Metric::MultiTile.name() { Metric::MultiTile } else { Metric::SingleTile };
+    Ok(Question { metric, most_listed: spec["max_solutions"].as_u64().map(|most| most as usize) })
+}
+
 /// Visits each board, with its case as the journals have it unless it could not be read.
 fn each_case(
     folder: &JobFolder,
     control: &Control,
     mut visit: impl FnMut(&Instance, Option<(&Case, &Solver)>) -> Result<()>,
 ) -> Result<()> {
-    let (mut saved, mut solvers) = (Saved::new(folder, control)?, Solvers::new(Settings::default(), control));
+    let (mut saved, mut solvers) =
+        (Saved::new(folder, control)?, Solvers::new(Settings::default(), question(folder)?, control));
     for instance in Instances::of_job(folder, folder.spec(FORMAT)?)? {
         let instance = instance?;
         control.check()?;
@@ -60,6 +68,12 @@ impl Summary {
             return;
         };
         self.first_gap.get_or_insert_with(|| {
+            if open.awaits_census() {
+                return format!(
+                    "board {id} needs {} moves, and its solutions are not counted",
+                    open.ledger.lower_bound
+                );
+            }
             let units =
                 open.ledger.missing_units().map_or("all".into(), |(missing, of)| format!("{missing} of the {of}"));
             format!(
@@ -81,7 +95,7 @@ pub(crate) fn summary(folder: &JobFolder, control: &Control) -> Result<Summary> 
 
 pub(crate) fn merge(folder: &JobFolder, args: &MergeArgs) -> Result<Exit> {
     let (run, within) = (args.run.start()?, within(folder)?);
-    let mut report = Report::new(Output::to(args.out.as_deref())?, args.json, args.notation, within);
+    let mut report = Report::new(Output::to(args.out.as_deref())?, args.json, args.notation, within, question(folder)?);
     let mut summary = Summary::default();
     each_case(folder, &run.control, |instance, case| {
         summary.add(&instance.id, case.map(|(case, _)| case), within);

@@ -8,6 +8,9 @@ use crate::{
         output::{Output, warn},
     },
     formats::{board::Goal, moves::Notation},
+    ida::Census,
+    solve::Question,
+    tiles::Metric,
 };
 use serde::Serialize;
 
@@ -15,17 +18,44 @@ use serde::Serialize;
 struct Line<'a> {
     id: &'a str,
     status: &'static str,
-    length: Option<usize>,
+    length: Option<u64>,
     lower_bound: Option<u64>,
     moves: Option<String>,
     blank_moves: Option<String>,
     expanded: u64,
     generated: u64,
     goal: Option<&'a str>,
+    metric: &'static str,
+    #[serde(flatten)]
+    all: Option<All>,
     #[serde(skip_serializing_if = "Option::is_none")]
     within: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
+}
+
+/// The fields of `--all` and `--count`.
+#[derive(Serialize)]
+struct All {
+    solution_count: Option<u64>,
+    /// When the count was stopped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solutions_found: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solutions: Option<Vec<String>>,
+}
+
+impl All {
+    fn new(answer: &Answer, most_listed: usize, notation: Notation) -> Self {
+        let census = answer.census.as_ref();
+        let count = |is_complete| census.filter(|census| census.is_complete == is_complete).map(|census| census.count);
+        let listed = census.iter().flat_map(|census| &census.listed).map(|path| notation.write(&path.0));
+        Self {
+            solution_count: if answer.status == Status::Unsolvable { Some(0) } else { count(true) },
+            solutions_found: count(false),
+            solutions: (most_listed > 0).then(|| listed.collect()),
+        }
+    }
 }
 
 pub(super) struct Report {
@@ -33,14 +63,15 @@ pub(super) struct Report {
     json: bool,
     notation: Notation,
     within: Option<u32>,
+    question: Question,
     /// The latest goal, and how it is shown.
     goal: Option<(Size, Goal, String)>,
     pub exit: Exit,
 }
 
 impl Report {
-    pub(super) fn new(out: Output, json: bool, notation: Notation, within: Option<u32>) -> Self {
-        Self { out, json, notation, within, goal: None, exit: Exit::Answered }
+    pub(super) fn new(out: Output, json: bool, notation: Notation, within: Option<u32>, question: Question) -> Self {
+        Self { out, json, notation, within, question, goal: None, exit: Exit::Answered }
     }
 
     pub(super) fn flush(&mut self) -> Result<()> {
@@ -52,7 +83,13 @@ impl Report {
         self.flush()?;
         warn(fault);
         if self.json {
-            self.out.json(&Line { id, status: "invalid", message: Some(fault.into()), ..Line::default() })?;
+            self.out.json(&Line {
+                id,
+                status: "invalid",
+                metric: self.question.metric.name(),
+                message: Some(fault.into()),
+                ..Line::default()
+            })?;
         }
         Ok(())
     }
@@ -73,8 +110,9 @@ impl Report {
             (Status::Bounded, None) if self.within.is_some() => Exit::Stopped,
             _ => Exit::Answered,
         });
-        if let Some(listed) = problem.listed_length.filter(|&listed| status == Status::Optimal && listed != lower_bound)
-        {
+        // Lists give lengths in single-tile moves.
+        let is_comparable = status == Status::Optimal && self.question.metric == Metric::SingleTile;
+        if let Some(listed) = problem.listed_length.filter(|&listed| is_comparable && listed != lower_bound) {
             warn(&format!(
                 "board {id} is listed with length {listed}, and its optimum is {lower_bound}; is --goal right?"
             ));
@@ -82,13 +120,15 @@ impl Report {
         let line = Line {
             id,
             status: status.name(),
-            length: answer.moves.as_ref().map(Vec::len),
+            length: answer.length(),
             lower_bound: (status != Status::Unsolvable).then_some(lower_bound),
             moves: answer.moves.as_ref().map(|moves| self.notation.write(moves)),
             blank_moves: answer.moves.as_ref().filter(|_| self.json).map(|moves| Notation::Blank.write(moves)),
             expanded,
             generated,
             goal: self.goal.as_ref().map(|known| known.2.as_str()),
+            metric: self.question.metric.name(),
+            all: self.question.most_listed.map(|most| All::new(answer, most, self.notation)),
             within,
             message: match status {
                 Status::Unsolvable => Some(why_unsolvable(problem)),
@@ -96,12 +136,30 @@ impl Report {
                 _ => None,
             },
         };
-        if self.json { self.out.json(&line) } else { self.out.line(sentence(&line, status, self.within)) }
+        if self.json {
+            return self.out.json(&line);
+        }
+        self.out.line(sentence(&line, status, self.within))?;
+        let Some(census) = &answer.census else { return Ok(()) };
+        self.out.line(format!("{id}: {}", tally(census)))?;
+        let mut listed = line.all.iter().flat_map(|all| all.solutions.iter().flatten());
+        listed.try_for_each(|letters| if letters.is_empty() { Ok(()) } else { self.out.line(format!("  {letters}")) })
+    }
+}
+
+fn tally(census: &Census) -> String {
+    let (count, listed) = (census.count, census.listed.len() as u64);
+    let found = format!("{count} optimal solution{}", if count == 1 { "" } else { "s" });
+    match (census.is_complete, listed == 0 || listed == count) {
+        (true, true) => found,
+        (true, false) => format!("{found}, of which --max-solutions and --memory allow the first {listed}"),
+        (false, _) => format!("at least {found}"),
     }
 }
 
 fn sentence(line: &Line, status: Status, limit: Option<u32>) -> String {
-    let moves = |count: u64| format!("{count} move{}", if count == 1 { "" } else { "s" });
+    let kind = |count| if count > 0 && line.metric == Metric::MultiTile.name() { "multi-tile " } else { "" };
+    let moves = |count: u64| format!("{count} {}move{}", kind(count), if count == 1 { "" } else { "s" });
     let (least, message) = (moves(line.lower_bound.unwrap_or(0)), line.message.as_deref().unwrap_or("bounded"));
     let solution = line
         .moves
