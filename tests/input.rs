@@ -60,6 +60,7 @@ fn every_form_of_a_board_gives_the_same_answer_however_it_is_saved() {
             "Start: 1 2 3/0 5 6/4 7 8",
             "{\n \"id\": \"#1\",\n \"Tiles\": [[1,2,3],[null,5,6],[4,7,8]]\n}",
             "id,board,length\nfirst,\"1,2,3;0,5,6;4,7,8\",3",
+            "id,t9,t8,t7,t6,t5,t4,t3,t2,t1\n1,8,7,4,6,5,0,3,2,1",
             "length,t1,t2,t3,t4,t5,t6,t7,t8,t9,id\n3,1,2,3,0,5,6,4,7,8,9",
         ]
         .map(String::from),

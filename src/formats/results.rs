@@ -124,12 +124,21 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Measured>> {
 pub(crate) fn parse(name: &str, text: &str) -> Result<Vec<Measured>> {
     let is_data = |line: &str| !line.trim_matches([' ', '\t', ',', ';']).is_empty() && !line.starts_with('#');
     let (mut rows, mut header): (_, Option<(u8, Vec<String>)>) = (Vec::new(), None);
-    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| is_data(line)) {
+    let mut lines = (1..).zip(text.lines());
+    while let Some((number, line)) = lines.find(|(_, line)| is_data(line)) {
         let fault = |cause: String| Error::input(format!("{name}, line {number}"), cause);
         let fields: Map<String, Value> = if line.trim_start().starts_with('{') {
             serde_json::from_str(line).map_err(|cause| fault(format!("expected a JSON object a line: {cause}")))?
         } else if let Some((delimiter, names)) = &header {
-            let cells = tokens::fields(line, *delimiter);
+            // A quoted field may hold a line break.
+            let (mut record, mut quotes) = (line.to_owned(), line.matches('"').count());
+            while quotes % 2 == 1
+                && let Some((_, more)) = lines.next()
+            {
+                quotes += more.matches('"').count();
+                record.extend(["\n", more]);
+            }
+            let cells = tokens::fields(&record, *delimiter);
             if cells.len() < names.len() || cells[names.len()..].iter().any(|cell| !cell.is_empty()) {
                 return Err(fault(format!("expected {} fields, found {}", names.len(), cells.len())));
             }
@@ -197,7 +206,7 @@ mod tests {
     #[test]
     fn a_spreadsheets_copy_reads_the_same_and_a_fault_names_its_column() {
         let read = |row: &str| parse("file", &format!("Results\n{HEADER}\n{row}\n")).map_err(|fault| fault.to_string());
-        let row = read("1.0;1 2/0 3;last;Optimal;1;1;1.5E+11;7;0,25;0.5").unwrap().remove(0);
+        let row = read("1.0;\"1 2\n0 3\";last;Optimal;1;1;1.5E+11;7;0,25;0.5").unwrap().remove(0);
         assert_eq!((row.status.as_str(), row.length, row.expanded), ("optimal", Some(1), 150_000_000_000));
         assert_eq!((row.cpu_seconds, row.wall_seconds), (0.25, 0.5));
         for (row, fault) in [

@@ -28,7 +28,7 @@ pub(crate) fn folder<T: DeserializeOwned>(dir: &Path, input: &[u8]) -> bool {
         let (control, _) = (Control::default(), folder.statuses()?);
         let mut records = folder.records(&control)?;
         let is_sound = records.read::<T>(0).is_ok_and(|group| !group.is_empty());
-        drop(records.read::<T>(1));
+        drop((records.read::<T>(1), records.take::<T>(OWN_GROUP)));
         let journal = Journal::open(&path, folder.identity())?.expect("nobody else has it open");
         journal.append(OWN_GROUP, &7)?;
         journal.commit()?;

@@ -62,7 +62,7 @@ impl Sheet {
                     drawings[first..]
                         .iter_mut()
                         .zip(rows)
-                        .for_each(|(drawing, row)| drawing.push((line, row.chars().collect())));
+                        .for_each(|(drawing, row)| drawing.push((line, row.to_ascii_lowercase().chars().collect())));
                 }
             }
         }
@@ -79,7 +79,8 @@ impl Catalogue {
         let (width, height) = (first[0].1.len(), first.len());
         if width.min(height) < 2 || width * height > MAX_CELLS {
             let cause = format!(
-                "a drawing needs 2 rows and columns and at most {MAX_CELLS} cells, and this is {width}x{height}"
+                "a drawing needs 2 rows and columns and at most {MAX_CELLS} cells, and this is {width}x{height}; \
+                 a title needs a # before it, and an empty line ends a drawing"
             );
             return Err(Error::input(place(first[0].0), cause));
         }
@@ -92,7 +93,8 @@ impl Catalogue {
                 ));
             }
             if drawing.len() != height {
-                let cause = format!("expected a drawing of {height} rows, found {}", drawing.len());
+                let cause =
+                    format!("expected a drawing of {height} rows, found {}; an empty line ends one", drawing.len());
                 return Err(Error::input(place(drawing[0].0), cause));
             }
             for (cell, line, _) in marks(drawing).filter(|(.., mark)| BLANKS.contains(mark)) {
@@ -138,7 +140,7 @@ impl Catalogue {
                     let pattern = partition.patterns().iter().find(|&mask| mask >> frame.label(tile) & 1 == 1);
                     named.extend(pattern.filter(|mask| !named.contains(mask)));
                     let index = named.iter().position(|&mask| Some(mask) == pattern);
-                    text.push(index.and_then(|index| ('a'..='z').chain('A'..='Z').nth(index)).unwrap_or(BLANKS[0]));
+                    text.push(index.and_then(|index| ('a'..='z').chain('1'..='9').nth(index)).unwrap_or(BLANKS[0]));
                 }
                 text.push('\n');
             }

@@ -185,6 +185,7 @@ fn a_partition_file_reads_the_same_however_it_is_drawn() {
     assert_eq!(plain.partitions, [Partition::new([0b0011_0110, 0b1000_1100_1000, 0b0111_0000_0000])]);
     for text in [
         "# note\r\nVersion 1\r\n\r\nPartition:\r\n_ a a b\r\n# inside\r\na a b b\r\nc c c b  # end",
+        "\u{feff}\"_\",\"A\",\"A\",\"B\"\na,a,b,b\nc,c,C,b",
         "0,1,1,2\n1,1,2,2\n3,3,3,2",
         "_aa.  _..a\naa..  ..aa\n....  ...a\n\n....\n....\nzzz.",
         "bccc\nbbaa\nbaa_",

@@ -131,8 +131,7 @@ impl Columns {
         let find = |wanted: &str| names.iter().position(|name| name == wanted);
         let tiles = BOARD_NAMES.into_iter().find_map(find).map(|column| vec![column]);
         // Without an id or a length, numbered columns may as well head a grid.
-        let numbered = (0..names.len()).filter(|&at| names[at].ends_with(|mark: char| mark.is_ascii_digit()));
-        let numbered = Some(numbered.collect::<Vec<_>>()).filter(|cells| cells.len() >= 6);
+        let numbered = Some(numbered_columns(&names)).filter(|cells| cells.len() >= 6);
         let tiles = numbered.filter(|_| find("id").or(find("length")).is_some()).or(tiles)?;
         Some(Self { delimiter, names, tiles })
     }
@@ -153,4 +152,14 @@ impl Columns {
         let is_tile = whole_number(&board).is_some_and(|number| number < 10_000);
         (is_board && !is_tile).then(|| Record::from_fields(board, field))
     }
+}
+
+/// The columns whose names end in a number. Those such as `t1`, `t2` come in the order of their numbers.
+fn numbered_columns(names: &[String]) -> Vec<usize> {
+    let parts = |at: usize| names[at].split_at(names[at].trim_end_matches(|mark: char| mark.is_ascii_digit()).len());
+    let mut columns: Vec<usize> = (0..names.len()).filter(|&at| !parts(at).1.is_empty()).collect();
+    if columns.windows(2).all(|pair| parts(pair[0]).0 == parts(pair[1]).0) {
+        columns.sort_by_key(|&at| whole_number(parts(at).1));
+    }
+    columns
 }
