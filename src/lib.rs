@@ -40,12 +40,14 @@
 
 mod analysis;
 pub mod bfs;
+mod bounds;
 mod check;
 #[doc(hidden)]
 pub mod cli;
 mod cpu;
 mod diameter;
 mod error;
+mod fast;
 mod formats;
 #[cfg(fuzzing)]
 #[doc(hidden)]
@@ -58,6 +60,7 @@ mod ida;
 mod job;
 mod pdb;
 mod render;
+mod reproduce;
 mod solve;
 pub mod steiner;
 mod store;

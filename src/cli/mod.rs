@@ -3,6 +3,7 @@
 mod analyze;
 mod bench;
 mod bfs;
+mod bounds;
 mod check;
 mod completions;
 mod diameter;
@@ -15,6 +16,7 @@ mod pdb;
 mod progress;
 mod random;
 mod render;
+mod reproduce;
 mod run;
 mod search;
 mod solve;
@@ -54,6 +56,8 @@ enum Command {
     Job(job::Args),
     Bench(bench::Args),
     Completions(completions::Args),
+    Bounds(bounds::Args),
+    Reproduce(reproduce::Args),
 }
 
 const AFTER_HELP: &str = "Examples:
@@ -73,6 +77,8 @@ pub fn main() -> ExitCode {
         Command::Pdb(args) => pdb::run(args),
         Command::Job(args) => job::run(args),
         Command::Bench(args) => bench::run(args),
+        Command::Bounds(args) => bounds::run(args),
+        Command::Reproduce(args) => reproduce::run(args),
         Command::Bfs(args) => bfs::run(args),
         Command::Diameter(args) => diameter::run(args),
         Command::Steiner(args) => steiner::run(args),

@@ -1,6 +1,7 @@
 //! Pictures: SVG and HTML.
 
 pub(crate) mod board;
+pub(crate) mod bounds;
 pub(crate) mod hanoi;
 pub(crate) mod player;
 pub(crate) mod plot;

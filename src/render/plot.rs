@@ -96,6 +96,16 @@ impl Plot<'_> {
         let across = Ruler::new(self.x.scale, all.clone().map(|point| point.0), (LEFT, RIGHT));
         let up = Ruler::new(self.y.scale, all.map(|point| point.1), (BOTTOM, TOP));
         let mut parts = self.frame(&across, &up);
+        // Lines that are high on the left leave the legend room at the bottom right.
+        let legend_width = self.series.iter().map(|series| 8 * series.name.chars().count()).max().unwrap_or(0);
+        let is_top_left = |&(x, y): &(f64, f64)| {
+            across.pixel(x) < LEFT + 20.0 + legend_width as f64
+                && up.pixel(y) < TOP + 24.0 + 18.0 * self.series.len() as f64
+        };
+        let (legend_x, legend_y, anchor) = match self.series.iter().flat_map(|series| &series.points).any(is_top_left) {
+            true => (RIGHT - 12.0, BOTTOM + 6.0 - 18.0 * self.series.len() as f64, "end"),
+            false => (LEFT + 12.0, TOP + 20.0, "start"),
+        };
         for (index, (series, colour)) in self.series.iter().zip(COLOURS.iter().cycle()).enumerate() {
             let points: Vec<(f64, f64)> = series.points.iter().copied().filter(drawable).collect();
             let mut pixels: Vec<String> =
@@ -112,8 +122,8 @@ impl Plot<'_> {
                 ));
             }
             if self.series.len() > 1 {
-                let (x, y, name) = (LEFT + 12.0, TOP + 20.0 + 18.0 * index as f64, escape(series.name));
-                parts.push(format!(r#"<text x="{x}" y="{y}" fill="{colour}" font-weight="bold">{name}</text>"#));
+                let (y, name) = (legend_y + 18.0 * index as f64, escape(series.name));
+                parts.push(format!(r#"<text x="{legend_x}" y="{y}" text-anchor="{anchor}" fill="{colour}" font-weight="bold">{name}</text>"#));
             }
         }
         parts.join("\n") + "\n</svg>\n"

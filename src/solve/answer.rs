@@ -55,7 +55,7 @@ pub struct Answer {
 }
 
 impl Answer {
-    pub(super) fn without_search(status: Status, moves: Option<Vec<Move>>, lower_bound: u64) -> Self {
+    pub(crate) fn without_search(status: Status, moves: Option<Vec<Move>>, lower_bound: u64) -> Self {
         Self {
             status,
             moves,

@@ -34,5 +34,6 @@ pub(crate) use recognise::recognise;
 pub use reduction::{Gadget, Instance, MAX_FULL_SIDE, MAX_MOVES};
 pub use search::{ShortestTree, shortest_tree};
 pub use tour::paper_solution;
+pub(crate) use tour::paper_solution_in_parts;
 pub use tree::Tree;
 pub use walk::Walk;

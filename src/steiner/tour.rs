@@ -12,6 +12,11 @@ const RIM: [(i64, i64); 12] =
 /// The paper's solution: an Euler tour of `tree`, with a detour of at most 18 moves just before the
 /// hole leaves each gadget's window for the last time. If the tree is no longer than l, this is under k moves.
 pub fn paper_solution(instance: &Instance, tree: &Tree) -> Result<Walk> {
+    paper_solution_in_parts(instance, tree).map(|(walk, _)| walk)
+}
+
+/// The same, and the length of each detour.
+pub(crate) fn paper_solution_in_parts(instance: &Instance, tree: &Tree) -> Result<(Walk, Vec<usize>)> {
     instance.check_walk_size(tree)?;
     let mut tour = Walk::default();
     euler_tour(instance, tree, instance.points()[0], &mut tour);
@@ -29,11 +34,14 @@ pub fn paper_solution(instance: &Instance, tree: &Tree) -> Result<Walk> {
     }
     let mut exits: Vec<_> = last_visit.into_iter().map(|(point, (moves, cell))| (moves, cell, point)).collect();
     exits.sort_unstable();
+    let mut detour_lengths = Vec::new();
     for &(moves, cell, point) in exits.iter().rev() {
-        tour.0.splice(moves..moves, detour(instance.cell(point), cell));
+        let detour = detour(instance.cell(point), cell);
+        detour_lengths.push(detour.len());
+        tour.0.splice(moves..moves, detour);
     }
     match instance.fault_in(&tour) {
-        None => Ok(tour),
+        None => Ok((tour, detour_lengths)),
         Some(fault) => Err(Error::input("the tree", format!("it is not one for these points: {fault}"))),
     }
 }

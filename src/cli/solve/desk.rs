@@ -16,6 +16,7 @@ use std::{
 };
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(50);
+const LONG_SEARCH: Duration = Duration::from_secs(4);
 
 pub(super) struct Desk<'a> {
     job: Option<(&'a Job, Mutex<Saved<'a>>)>,
@@ -110,6 +111,11 @@ impl Keeper for Desk<'_> {
         self.control.report(if tally.total == 1 {
             Progress {
                 seconds_left,
+                detail: if tally.began.elapsed() > LONG_SEARCH {
+                    "--fast answers at once".into()
+                } else {
+                    String::new()
+                },
                 ..Progress::new(format!("searching bound {bound}"), units_done as u64, units as u64)
             }
         } else {

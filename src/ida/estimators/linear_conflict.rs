@@ -14,6 +14,10 @@ impl LinearConflict {
         Self(Manhattan::new(size, home))
     }
 
+    pub(crate) fn of(size: Size, home: usize, labels: &[u32]) -> u32 {
+        Self::new(size, home).start(labels)
+    }
+
     /// How many tiles must leave a line: those at home in it, less the most that are already in order.
     ///
     /// The line is all cells whose coordinate on `axis` is `line`.
