@@ -72,6 +72,3 @@ pub use error::{Error, Result, StopReason};
 pub use job::Control;
 pub use solve::{Answer, Solver, Status};
 pub use tiles::{Board, Move, Size};
-pub(crate) fn knob(name: &str, default: usize) -> usize {
-    std::env::var(name).ok().map_or(default, |v| v.parse().unwrap())
-}

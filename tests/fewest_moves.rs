@@ -111,6 +111,7 @@ fn counts_are_cut_short_journalled_and_stopped_honestly() {
     let limit = words(slow, &[board]).exits(0).json()["generated"].as_u64().unwrap() + 2000;
     let cut = words(slow, &[board, "--count", "--node-limit", &limit.to_string()]).exits(3).json();
     assert_eq!(json!([cut["status"], cut["length"], cut["solution_count"]]), json!(["stopped", 31, null]));
+    words(slow, &[board, "--count", "--within", "31", "--node-limit", &limit.to_string()]).exits(3);
     assert!(cut["solutions_found"].as_u64().unwrap() < all["solution_count"].as_u64().unwrap());
 }
 

@@ -170,3 +170,23 @@ fn a_users_heuristic_sees_the_users_board_and_proves_nothing_alone() {
     let refuted = solver().heuristic(estimate).solve_within(&board, exact.lower_bound as u32 - 1).unwrap();
     assert_eq!((refuted.status, refuted.expanded), (Status::Bounded, 0));
 }
+
+#[test]
+fn the_cache_clears_its_own_leftovers_and_nothing_else() {
+    let dir = tempfile::tempdir().unwrap();
+    pdb(dir.path(), "build --size 3x3 --tiles 1-4").exits(0);
+    let (name, _) = only_table(dir.path());
+    let folder = dir.path().join(format!("{name}.unfinished"));
+    fs::write(dir.path().join("results.table"), "mine").unwrap();
+    for leftover in ["job.json", "journal-0-of-1.log"] {
+        pdb(dir.path(), "remove --all").exits(0);
+        fs::create_dir(&folder).unwrap();
+        fs::write(folder.join(leftover), "damage").unwrap();
+        pdb(dir.path(), "build --size 3x3 --tiles 1-4").exits(0);
+        assert!(!folder.exists() && dir.path().join("results.table").exists());
+    }
+    fs::create_dir(&folder).unwrap();
+    let lock = fs::File::open(dir.path().join(format!("{name}.lock"))).unwrap();
+    lock.lock().unwrap();
+    pdb(dir.path(), "remove --all").exits(2).says("another process is building");
+}

@@ -100,7 +100,7 @@ impl SearchArgs {
         if let Some(path) = &self.partition {
             let catalogue = super::pdb::read_catalogue(path)?;
             let views: Vec<Vec<u64>> = catalogue.views().iter().map(|view| view.patterns().into()).collect();
-            spec["partitions"] = serde_json::json!({ "goal_cells": views, "plain": catalogue.is_plain });
+            spec["partitions"] = serde_json::json!({ "goal_cells": views, "plain": catalogue.is_plain, "tailored": catalogue.is_tailored });
         }
         let (instances, job) = instances.into_job(dir, format, spec, self.job.shard(), control)?;
         Ok((instances, Some(job)))

@@ -13,6 +13,7 @@ use crate::{
 use hashbrown::{HashMap, HashTable, hash_table::Entry};
 use rayon::prelude::*;
 use serde_json::json;
+use std::sync::Arc;
 
 const FORMAT: Format = Format { kind: "move-automaton", version: 1 };
 /// Automata up to this depth take less time to build than to save.
@@ -63,9 +64,10 @@ impl Edge {
 /// The first edges, one for each cell, are the starting states.
 ///
 /// Every edge has at most four followers, each on a cell next to its own, and four edges can be read from the first.
+#[derive(Clone)]
 pub(crate) struct Automaton {
     size: Size,
-    edges: Vec<Edge>,
+    edges: Arc<[Edge]>,
 }
 
 impl Automaton {

@@ -70,6 +70,9 @@ pub(crate) fn take_census(
         let listed = vec![Path::default(); most_listed.min(1)];
         return Ok(Census { count: 1, listed, is_complete: true, ..Census::default() });
     }
+    let tailored = engine.tailored(&root.labels, length)?;
+    let engine = tailored.as_ref().unwrap_or(engine);
+    let root = &engine.root(&root.labels)?;
     let units = Units::new(engine.size, root, length);
     let (census, kept) = (Census::default(), vec![Vec::new(); units.count()]);
     let roll = Mutex::new(Roll { census, kept, kept_count: 0, most_listed, taken: 0, done: 0, halted: false });

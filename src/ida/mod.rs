@@ -20,6 +20,7 @@ mod quick;
 mod sample;
 mod slides;
 mod split;
+mod tailor;
 #[cfg(test)]
 mod tests;
 mod units;

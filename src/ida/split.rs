@@ -51,6 +51,14 @@ pub(crate) fn split_iteration(
     (bound, shard): (u32, Shard),
     overseer: &dyn Overseer,
 ) -> Result<()> {
+    let tailored = engine.tailored(&root.labels, bound)?;
+    if tailored.is_some() && !overseer.proceed(0) {
+        return Ok(());
+    }
+    let (engine, root) = match &tailored {
+        Some(tailored) => (tailored, &tailored.root(&root.labels)?),
+        None => (engine, root),
+    };
     let units = Units::new(engine.size, root, bound);
     let round = ledger.round(bound, units.count());
     // Neighbouring units share subtrees that are pruned or not together, so dealing them in turn is fair.

@@ -204,9 +204,16 @@ fn the_automaton_accepts_one_sequence_for_each_position() {
 fn every_kernel_agrees_on_any_number_of_partitions() {
     let dir = tempfile::tempdir().unwrap();
     let (cache, mut rng) = (Cache::at(dir.path()), rng(9));
-    for (size, patterns, views) in
-        [(size(4, 3), 3, 1), (size(4, 4), 5, 3), (size(5, 4), 7, 8), (size(6, 6), 9, 2), (size(5, 5), 6, 9)]
-    {
+    for (size, patterns, views) in [
+        (size(4, 3), 2, 1),
+        (size(4, 4), 5, 3),
+        (size(5, 4), 7, 8),
+        (size(8, 4), 8, 5),
+        (size(5, 5), 6, 4),
+        (size(9, 2), 4, 2),
+        (size(6, 6), 9, 2),
+        (size(5, 5), 6, 9),
+    ] {
         let goal = Board::blank_first(size);
         let mut cells: Vec<usize> = (1..size.cells()).collect();
         let shuffled = |_| {
@@ -235,4 +242,32 @@ fn every_kernel_agrees_on_any_number_of_partitions() {
             assert_eq!(results[0].0, split_search(&textbook, &labels, u64::MAX).solution, "{board}");
         }
     }
+}
+
+#[test]
+fn tailoring_saves_nodes_and_keeps_the_solution() {
+    let dir = tempfile::tempdir().unwrap();
+    let (cache, goal) = (Cache::at(dir.path()), Board::blank_first(size(4, 4)));
+    let (frame, workshop) = (Frame::new(&goal), Workshop::new(cache.clone(), u64::MAX));
+    let stock =
+        ["_abb\naabb\nccdd\nccdd", "_aaa\nbbbb\ncccc\ndddd", "_aab\ncabb\nccdb\ncddd", "_bbb\naacb\naccc\ndddd"];
+    let [fixed, tailored] = [stock[0].into(), format!("tailored\n{}", stock.join("\npartition\n"))].map(|text| {
+        let tables = Catalogue::parse("test", &text).unwrap().plan().open(&workshop, &Control::default()).unwrap();
+        engine(&frame, Guide::ZeroAware(tables), 10, &cache)
+    });
+    let (mut rng, mut nodes) = (rng(10), [0, 0]);
+    for _ in 0..8 {
+        let labels = frame.labels(&Board::random(&goal, &mut rng));
+        let ledgers = [&fixed, &tailored].map(|engine| split_search(engine, &labels, u64::MAX));
+        assert_eq!(ledgers[0].solution, ledgers[1].solution);
+        assert_eq!(
+            ledgers[1].iterations,
+            split_search(&tailored, &labels, 300).iterations,
+            "a resumed search chooses alike"
+        );
+        for (nodes, ledger) in nodes.iter_mut().zip(ledgers) {
+            *nodes += ledger.iterations.iter().map(|iteration| iteration.1.generated).sum::<u64>();
+        }
+    }
+    assert!(nodes[1] < nodes[0], "{nodes:?}");
 }

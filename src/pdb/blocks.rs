@@ -91,6 +91,10 @@ impl Placement {
         usize::from(self.0 as u16) + (self.0 >> (16 + 3 * blank) & 7) as usize
     }
 
+    pub(super) fn small_regions(self) -> u64 {
+        self.0 >> 16
+    }
+
     #[inline(always)]
     pub(crate) fn first_and_map(self) -> (usize, usize) {
         (self.0 as u32 as usize, (self.0 >> 32) as usize)
@@ -109,14 +113,9 @@ pub(crate) struct Blocks {
     pub placements: Vec<Placement>,
     /// Only the small regions show in a map, so few maps serve all placements and they stay in the cache.
     pub region_maps: Vec<u8>,
-    /// On a small board, the placements again, at [`Blocks::PER_HIGH_BYTE`] times the high byte plus the low byte's rank.
-    pub by_high_byte: Vec<Placement>,
 }
 
 impl Blocks {
-    /// The most bytes that have the same number of bits set.
-    pub(crate) const PER_HIGH_BYTE: usize = 70;
-
     pub(super) fn of(pattern: Pattern) -> Self {
         let (grid, cells, tiles) = (pattern.grid(), pattern.size.cells(), pattern.tiles());
         let (is_small, half) = (cells <= Packed::MAX_CELLS, Self::half(cells));
@@ -128,7 +127,6 @@ impl Blocks {
             high_ranks: vec![u32::MAX; 1 << cells.saturating_sub(half)],
             placements: Vec::new(),
             region_maps: Vec::new(),
-            by_high_byte: vec![Placement(0); if is_small { 256 * Self::PER_HIGH_BYTE } else { 0 }],
         };
         let (mut regions, mut known_maps) = (Vec::new(), HashMap::new());
         let mut first_block = 0;
@@ -153,16 +151,11 @@ impl Blocks {
                 })
             };
             blocks.placements.push(Placement(first_block | above));
-            if is_small {
-                let low_rank = blocks.low_ranks[occupied as usize & 255] as usize;
-                blocks.by_high_byte[(occupied >> 8) as usize * Self::PER_HIGH_BYTE + low_rank] =
-                    Placement(first_block | above);
-            }
+
             first_block += regions.len() as u64;
         }
         blocks.placements.push(Placement(first_block));
-        // A gather reads four bytes at a time.
-        blocks.region_maps.extend([0; 3]);
+        blocks.region_maps.resize(blocks.region_maps.len().next_multiple_of(4), 0);
         assert!(first_block < 1 << if is_small { 16 } else { 32 }, "block numbers fit their field");
         blocks
     }

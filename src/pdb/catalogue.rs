@@ -10,7 +10,27 @@ macro_rules! shipped {
 }
 
 /// Partitions found by experiment. Those of one size are listed weakest first.
-const TUNED: &[(&str, &str)] = &shipped!["4x4-5", "4x4-8", "5x5-6"];
+const TUNED: &[(&str, &str)] = &shipped![
+    "4x4-5",
+    "4x4-8",
+    "5x3-7",
+    "5x3-8",
+    "8x2-8",
+    "5x4-5",
+    "5x4-7",
+    "5x4-pool-7",
+    "5x5-6",
+    "5x5-pool-6",
+    "5x5-pool-7-5",
+    "5x5-pool-7-12",
+    "5x5-pool-7-22",
+    "6x6-5",
+    "6x6-6",
+    "6x6-pool-6"
+];
+
+/// The partitions that small iterations use, where large ones are tailored.
+const FIXED_VIEWS: usize = 2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Catalogue {
@@ -22,11 +42,13 @@ pub(crate) struct Catalogue {
     pub reflects: bool,
     /// Whether the tables ignore the blank.
     pub is_plain: bool,
+    /// Whether only the first partition is fixed, and the rest stock a pool of tables to choose from.
+    pub is_tailored: bool,
 }
 
 impl Catalogue {
     pub(crate) fn of(size: Size, home: usize, partitions: Vec<Partition>) -> Self {
-        Self { size, home, partitions, reflects: true, is_plain: false }
+        Self { size, home, partitions, reflects: true, is_plain: false, is_tailored: false }
     }
 
     /// Compact patterns of nearly equal size.
@@ -82,6 +104,7 @@ impl Catalogue {
     /// With the tables of bits that the fast search reads.
     pub(crate) fn plan(&self) -> Plan {
         let entries = if self.is_plain { Entries::PlainBits } else { Entries::ZeroAwareBits };
-        Plan::new(self.size, self.home, &self.views(), entries)
+        let plan = Plan::new(self.size, self.home, &self.views(), entries);
+        if self.is_tailored { plan.tailored(FIXED_VIEWS) } else { plan }
     }
 }

@@ -2,6 +2,11 @@
 
 use super::{Blocks, Entries, Orders, Pattern, blocks::placements, build};
 
+use std::{
+    collections::BTreeMap,
+    sync::{Mutex, PoisonError},
+};
+
 /// Estimates for one table.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cost {
@@ -46,8 +51,15 @@ impl Pattern {
         (0..self.tiles() as u64).fold(1, |count, taken| count * (self.size.cells() as u64 - taken) / (taken + 1))
     }
 
-    /// The number of blocks, or slightly more: exact for small patterns, else from an even sample.
     fn block_estimate(self) -> u64 {
+        // A catalogue asks for the same few numbers hundreds of times.
+        static KNOWN: Mutex<BTreeMap<(usize, usize, usize, bool), u64>> = Mutex::new(BTreeMap::new());
+        let key = (self.size.width(), self.size.height(), self.tiles(), self.entries.ignores_blank());
+        *KNOWN.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(|| self.sample_blocks())
+    }
+
+    /// The number of blocks, or slightly more: exact for small patterns, else from an even sample.
+    fn sample_blocks(self) -> u64 {
         const SAMPLE: u64 = 500;
         let (cells, tiles, count) = (self.size.cells(), self.tiles(), self.placement_count());
         let (grid, mut regions) = (self.grid(), Vec::new());
@@ -74,7 +86,7 @@ impl Pattern {
         let (blocks, orders, tiles) =
             (self.block_estimate(), Orders::count_for(self.tiles()) as u64, self.tiles() as u64);
         let entries = orders * if self.entries == Entries::PlainBytes { self.placement_count() } else { blocks };
-        let index_bytes = 10 * self.placement_count() + (8 << Blocks::half(self.size.cells())) + (256 << 10);
+        let index_bytes = 18 * self.placement_count() + (16 << Blocks::half(self.size.cells())) + (256 << 10);
         let [seen, values] = build::block_bytes(self).map(|bytes| bytes * blocks.div_ceil(2));
         // The edges and what is kept of each block, the shifts, and the least buffers.
         let least_build_bytes =

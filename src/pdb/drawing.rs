@@ -20,6 +20,7 @@ struct Sheet {
     partitions: Vec<(usize, Vec<Drawing>)>,
     no_reflection: bool,
     is_plain: bool,
+    is_tailored: bool,
 }
 
 impl Sheet {
@@ -37,6 +38,7 @@ impl Sheet {
                 "" => {}
                 "partition" => sheet.partitions.push((line, Vec::new())),
                 "no reflection" => sheet.no_reflection = true,
+                "tailored" => sheet.is_tailored = true,
                 "plain tables" => sheet.is_plain = true,
                 keywords if keywords.starts_with("version ") => {
                     let found = &keywords["version ".len()..];
@@ -119,9 +121,9 @@ impl Catalogue {
             partitions
                 .push(Partition::new(masks.map(|mask| cells_of(mask).map(|cell| 1 << frame.label(tiles[cell])).sum())));
         }
-        let (reflects, is_plain) = (!sheet.no_reflection, sheet.is_plain);
-        let catalogue = Self { size: frame.size(), home: frame.home(), partitions, reflects, is_plain };
-        if catalogue.partitions.len() > MAX_VIEWS || catalogue.views().len() > MAX_VIEWS {
+        let (reflects, is_plain, is_tailored) = (!sheet.no_reflection, sheet.is_plain, sheet.is_tailored);
+        let catalogue = Self { size: frame.size(), home: frame.home(), partitions, reflects, is_plain, is_tailored };
+        if !is_tailored && (catalogue.partitions.len() > MAX_VIEWS || catalogue.views().len() > MAX_VIEWS) {
             return Err(Error::input(name, format!("the limit is {MAX_VIEWS} partitions, mirror images included")));
         }
         Ok(catalogue)
@@ -132,6 +134,7 @@ impl Catalogue {
         let mut text = format!("version {VERSION}\n");
         text += if self.reflects { "" } else { "no reflection\n" };
         text += if self.is_plain { "plain tables\n" } else { "" };
+        text += if self.is_tailored { "tailored\n" } else { "" };
         for partition in &self.partitions {
             text += "\npartition\n";
             let mut named = Vec::new();

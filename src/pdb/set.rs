@@ -1,7 +1,8 @@
 //! The tables behind one heuristic: the maximum, over some partitions, of the sum over their patterns.
 
 use super::{
-    Blocks, Entries, MAX_CELLS, MAX_TILES, Partition, Pattern, Table, Word, Workshop, cells_of, table::Descent,
+    Blocks, Entries, Index, MAX_CELLS, MAX_TILES, Partition, Pattern, Table, Word, Workshop, cells_of, pool::Pool,
+    table::Descent,
 };
 use crate::{Control, Result, Size, cpu, tiles::Symmetry};
 use std::sync::Arc;
@@ -53,13 +54,16 @@ pub(crate) struct Plan {
     views: usize,
     parts: Vec<Part>,
     patterns: Vec<Pattern>,
+    /// Whether a large iteration chooses its own partitions from all the tables.
+    is_tailored: bool,
 }
 
 impl Plan {
     /// In each view, every tile is in exactly one part.
     pub(crate) fn new(size: Size, home: usize, partitions: &[Partition], entries: Entries) -> Self {
         assert!(!partitions.is_empty(), "a heuristic needs a partition");
-        let mut plan = Self { size, home, views: partitions.len(), parts: Vec::new(), patterns: Vec::new() };
+        let mut plan =
+            Self { size, home, views: partitions.len(), parts: Vec::new(), patterns: Vec::new(), is_tailored: false };
         for (view, partition) in partitions.iter().enumerate() {
             let covered = partition.patterns().iter().fold(1 << home, |all, mask| all ^ mask);
             assert!(
@@ -76,6 +80,16 @@ impl Plan {
             }
         }
         plan
+    }
+
+    /// Keeps every table for large iterations to choose from, and only the first `views` partitions for the rest.
+    pub(super) fn tailored(mut self, views: usize) -> Self {
+        self.parts.retain(|part| part.view < views);
+        Self { views: self.views.min(views), is_tailored: true, ..self }
+    }
+
+    pub(crate) fn is_tailored(&self) -> bool {
+        self.is_tailored
     }
 
     /// The same partitions, with tables of another kind.
@@ -109,7 +123,9 @@ impl Plan {
     /// Such as `7-8 x2`: the first partition's pattern sizes, and the number of partitions.
     pub(crate) fn name(&self) -> String {
         let first = self.parts.iter().filter(|part| part.view == 0);
-        format!("{} x{}", first.map(|part| part.labels.len().to_string()).collect::<Vec<_>>().join("-"), self.views)
+        let sizes = first.map(|part| part.labels.len().to_string()).collect::<Vec<_>>().join("-");
+        let pool = if self.is_tailored { format!(", tailored from {}", self.patterns.len()) } else { String::new() };
+        format!("{sizes} x{}{pool}", self.views)
     }
 
     /// The memory of all its tables, once they are loaded.
@@ -142,18 +158,41 @@ impl Plan {
             tables.push(open(pattern, &left)?);
             left.memory = left.memory.saturating_sub(pattern.cost().file_bytes);
         }
-        Ok(TableSet { tables, plan: self.clone() })
+        let index = Index::new(self.size.cells(), tables.iter().map(|table| (table.pattern.tiles(), &*table.blocks)))?;
+        let pool = self.is_tailored.then(|| Pool::new(self));
+        Ok(TableSet { tables: tables.into(), index: index.into(), pool, plan: self.clone() })
     }
 }
 
 pub(crate) struct TableSet {
     plan: Plan,
-    tables: Vec<Table>,
+    tables: Arc<[Table]>,
+    index: Arc<Index>,
+    pool: Option<Pool>,
 }
 
 impl TableSet {
     pub(crate) fn plan(&self) -> &Plan {
         &self.plan
+    }
+
+    pub(crate) fn pool(&self) -> Option<&Pool> {
+        self.pool.as_ref()
+    }
+
+    /// The same tables, with these partitions of the pool.
+    pub(crate) fn select(&self, partitions: &[usize]) -> Self {
+        let pool = self.pool().expect("only a pool has partitions to select");
+        let parts_of = |(view, &at): (usize, &usize)| {
+            pool.partitions[at].iter().map(move |&part| Part { view, ..pool.parts[part].clone() })
+        };
+        let parts = partitions.iter().enumerate().flat_map(parts_of).collect();
+        let plan = Plan { views: partitions.len(), parts, is_tailored: false, ..self.plan.clone() };
+        Self { plan, tables: self.tables.clone(), index: self.index.clone(), pool: None }
+    }
+
+    pub(crate) fn index(&self) -> &Index {
+        &self.index
     }
 
     pub(crate) fn table(&self, part: &Part) -> &Table {

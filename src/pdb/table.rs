@@ -64,11 +64,12 @@ impl Table {
         self.bytes()[self.blocks.placement(word.occupied()) * self.orders.count() + self.orders.rank(word)]
     }
 
-    /// In a table of bits: the word after a tile's move, and whether the value fell.
-    pub(crate) fn step(&self, word: Word, from: u8, to: u8) -> (Word, bool) {
-        let word = word.moved(from, to);
-        let (word, fell) = word.settle(self.bit(self.index(word, from.into())));
-        (word, fell == 1)
+    /// The index of an entry in a table of bits. It starts to fetch the entry too.
+    #[inline(always)]
+    pub(crate) fn locate(&self, word: Word, blank: usize) -> usize {
+        let index = self.index(word, blank);
+        cpu::prefetch(self.bytes().as_ptr().wrapping_add(index / 8));
+        index
     }
 
     /// The error for a [`Descent`] that fails.
@@ -82,7 +83,7 @@ impl Table {
     }
 
     #[inline(always)]
-    fn bit(&self, index: usize) -> u64 {
+    pub(crate) fn bit(&self, index: usize) -> u64 {
         u64::from(self.bytes()[index / 8] >> (index % 8) & 1)
     }
 }
@@ -147,9 +148,7 @@ impl<'a> Descent<'a> {
         let (from, to) = (self.cells[id], self.targets.trailing_zeros() as u8);
         self.targets &= self.targets - 1;
         let word = self.word.moved(from, to);
-        let index = table.index(word, from.into());
-        cpu::prefetch(table.bytes().as_ptr().wrapping_add(index / 8));
-        self.trial = Some((id, to, word, index));
+        self.trial = Some((id, to, word, table.locate(word, from.into())));
         Some(true)
     }
 }

@@ -99,7 +99,7 @@ fn default_partitions_cover_every_board_and_goal() {
             tiles.swap(0, blank);
             let home = Frame::new(&Board::new(size, tiles).unwrap()).home();
             for catalogue in Catalogue::defaults(size, home) {
-                assert!((1..=8).contains(&catalogue.plan().views()), "{size}, {home}");
+                assert!((1..=4).contains(&catalogue.plan().views()), "{size}, {home}");
             }
         }
     }

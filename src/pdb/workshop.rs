@@ -3,7 +3,7 @@
 use super::{Blocks, Pattern, build};
 use crate::{
     Control, Error, Result, cpu,
-    job::system,
+    job::{JobFolder, system},
     store::{Cache, Format, Payload, Stored},
     units::show_bytes,
 };
@@ -31,13 +31,17 @@ impl Workshop {
     /// The folder that this pattern's build would spill to and resume from, if it needs one.
     pub(crate) fn folder(&self, pattern: Pattern) -> Option<PathBuf> {
         let cost = pattern.cost();
-        let dir = self.work_dir.as_deref().unwrap_or(self.cache.dir()).join(Cache::work_name(&pattern.file_name()));
+        let dir = self.folder_path(pattern);
         let is_large = cost.build_bytes > self.memory || cost.build_seconds > LONG_BUILD_SECONDS;
         (is_large || self.work_dir.is_some() || dir.is_dir()).then_some(dir)
     }
 
+    fn folder_path(&self, pattern: Pattern) -> PathBuf {
+        self.work_dir.as_deref().unwrap_or(self.cache.dir()).join(Cache::work_name(&pattern.file_name()))
+    }
+
     /// Refuses, from its estimates alone, a table that cannot be built here.
-    pub(crate) fn admit(&self, pattern: Pattern) -> Result<()> {
+    fn admit(&self, pattern: Pattern) -> Result<()> {
         let (cost, tiles, size) = (pattern.cost(), pattern.tiles(), pattern.size);
         let refuse = |need: String| Err(Error::Limit(format!("a table of {tiles} tiles on {size} needs {need}")));
         if cost.blocks > build::MOST_BLOCKS {
@@ -52,15 +56,16 @@ impl Workshop {
         let held = dir.read_dir().into_iter().flatten().flatten().filter_map(|entry| entry.metadata().ok());
         let work = cost.work_disk_bytes(self.memory).saturating_sub(held.map(|file| file.len()).sum());
         let shared = if self.work_dir.is_none() { cost.file_bytes } else { 0 };
-        for (dir, need) in [(&*dir, work + shared), (self.cache.dir(), cost.file_bytes)] {
-            let existing = dir.ancestors().find(|dir| dir.is_dir()).unwrap_or(Path::new("."));
-            let free = system::free_disk(existing)?;
-            if need > free {
-                let (need, dir, free) = (show_bytes(need), existing.display(), show_bytes(free));
-                return refuse(format!("{need} of disk in {dir}, which has {free} free"));
-            }
-        }
-        Ok(())
+        let task = format!("a table of {tiles} tiles on {size}");
+        require_disk(&task, &dir, work + shared)?;
+        require_disk(&task, self.cache.dir(), cost.file_bytes)
+    }
+
+    /// Refuses tables that the cache's disk cannot hold together.
+    pub(crate) fn admit_all(&self, patterns: &[Pattern]) -> Result<()> {
+        let missing: Vec<_> = patterns.iter().filter(|pattern| !self.cache.holds(&pattern.file_name())).collect();
+        missing.iter().try_for_each(|&&pattern| self.admit(pattern))?;
+        require_disk("the build", self.cache.dir(), missing.iter().map(|pattern| pattern.cost().file_bytes).sum())
     }
 
     /// Searches the pattern afresh, whatever the cache holds, and hands its payload to `take`.
@@ -71,20 +76,25 @@ impl Workshop {
         control: &Control,
         take: impl FnOnce(&dyn Payload) -> Result<T>,
     ) -> Result<T> {
-        let dir = self.prepare(pattern)?;
-        let taken = take(&build::build(pattern, blocks, (self, dir.as_deref()), control)?)?;
-        clear(dir);
-        Ok(taken)
+        self.admit(pattern)?;
+        // A checkpoint of the table's own build would only confirm itself, so this spills to a folder of its own.
+        let scratch = || {
+            tempfile::Builder::new().prefix("tiles-").suffix(&Cache::work_name(".table")).tempdir_in(self.cache.dir())
+        };
+        let dir = (pattern.cost().build_bytes > self.memory)
+            .then(scratch)
+            .transpose()
+            .map_err(Error::io("work in", self.cache.dir()))?;
+        take(&build::build(pattern, blocks, (self, dir.as_ref().map(|dir| dir.path())), control)?)
     }
 
     /// The table's payload from the cache, built first if need be.
     pub(super) fn load_or_build(&self, pattern: Pattern, blocks: &Blocks, control: &Control) -> Result<Stored> {
-        let mut dir = None;
         let stored = self.cache.load_or_build(&pattern.file_name(), FORMAT, &pattern.about(), control, || {
-            dir = self.prepare(pattern)?;
-            build::build(pattern, blocks, (self, dir.as_deref()), control)
+            build::build(pattern, blocks, (self, self.prepare(pattern)?.as_deref()), control)
         })?;
-        clear(dir);
+        // A folder that stays only wastes space, and the next load clears it.
+        let _ = std::fs::remove_dir_all(self.folder_path(pattern));
         Ok(stored)
     }
 
@@ -96,6 +106,10 @@ impl Workshop {
     fn prepare(&self, pattern: Pattern) -> Result<Option<PathBuf>> {
         self.admit(pattern)?;
         let Some(dir) = self.folder(pattern) else { return Ok(None) };
+        // What a kill left half cleared, or what cannot be read, holds nothing to resume from.
+        if !dir.join("job.json").exists() || matches!(JobFolder::open(&dir), Err(Error::Damaged { .. })) {
+            let _ = std::fs::remove_dir_all(&dir);
+        }
         match std::fs::create_dir_all(&dir) {
             Ok(()) => Ok(Some(dir)),
             Err(_) if self.work_dir.is_none() && pattern.cost().build_bytes <= self.memory => Ok(None),
@@ -104,7 +118,12 @@ impl Workshop {
     }
 }
 
-fn clear(dir: Option<PathBuf>) {
-    // A folder that stays only wastes space, and `pdb remove` clears it.
-    let _ = dir.map(std::fs::remove_dir_all);
+fn require_disk(task: &str, dir: &Path, bytes: u64) -> Result<()> {
+    let existing = dir.ancestors().find(|dir| dir.is_dir()).unwrap_or(Path::new("."));
+    let free = system::free_disk(existing)?;
+    if bytes > free {
+        let (need, dir, free) = (show_bytes(bytes), existing.display(), show_bytes(free));
+        return Err(Error::Limit(format!("{task} needs {need} of disk in {dir}, which has {free} free")));
+    }
+    Ok(())
 }

@@ -28,8 +28,13 @@ pub(super) const BOUNDS: Group = Group {
             "0",
         ),
         claim("cubic", "Ω(n³): that distance over n³, at n = 100", AtLeast, "0.999"),
-        claim("constructive", "O(n³): the constructive solver's greatest moves / n³, for any goal", AtMost, "5"),
-        claim("proved", "Its greatest moves − (5n³ − 3n² + 15n − 52), for the blank-last goal", AtMost, "0"),
+        claim(
+            "constructive",
+            "O(n³): the constructive solver's greatest moves / n³, on sampled boards of two goals",
+            AtMost,
+            "5",
+        ),
+        claim("proved", "Its greatest moves − (5n³ − 3n² + 15n − 52), on those of the blank-last goal", AtMost, "0"),
         claim(
             "diameters",
             "Sides of 2 and 3 whose diameter, by breadth-first search, is outside the bounds",

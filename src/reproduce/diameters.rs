@@ -60,8 +60,8 @@ fn small(bench: &Bench) -> Result<Findings> {
     for size in ["2x2", "3x2", "4x2", "3x3", "5x2", "4x3", "6x2"] {
         searches.push((size, bench.census(&TileSpace::single_tile(&Board::blank_last(size.parse()?))?)?.layers));
     }
-    let note =
-        "For the goal with the blank last, by complete breadth-first search and by the proof of `optile diameter`.";
+    let note = "For the goal with the blank last, by complete breadth-first search and by the proof of `optile diameter`, \
+         which does not repeat work that is already in the folder work.";
     let mut findings = Findings { note: note.into(), ..Findings::default() };
     findings.record_list("search", searches.iter().map(|(_, layers)| layers.len() - 1));
     findings.record_list("antipodes", searches.iter().filter_map(|(_, layers)| layers.last()));

@@ -45,7 +45,7 @@ pub(super) const OPTIMA: Group = Group {
     claims: &[
         claim("examples", "The optima of six small instances", Equal, "84 76 144 340 594 1108"),
         claim("examples-k", "Their k, at the Steiner length L", Equal, "108 108 180 378 648 1170"),
-        claim("exact", "Instances whose lower bound falls short of their solution", Equal, "0"),
+        claim("exact", "Instances whose lower bound, by theorem, falls short of their solution", Equal, "0"),
         claim("within", "At l = L the optimum is within k: greatest optimum − k", AtMost, "0"),
         claim("beyond", "At l = L − 1 it is beyond k: least optimum − k", Above, "0"),
     ],
@@ -64,6 +64,8 @@ const EXAMPLES: [&[(i64, i64)]; 6] = [
 
 const SAMPLE: &str =
     "every 2 to 4 points of a 3x3 grid with each as the hole's, and seeded sets of 5 to 8 on a 6x6 grid";
+
+const LOWER_BOUNDS: &str = "Solutions are replayed. Lower bounds are computed by the theorems of docs/steiner-proof.md, not by trying every move.";
 
 fn sample() -> Vec<Vec<(i64, i64)>> {
     let grid = |side: i64| (0..side * side).map(|at| (1 + at % side, 1 + at / side)).collect::<Vec<_>>();
@@ -160,7 +162,7 @@ fn reduction(bench: &Bench) -> Result<Findings> {
     let cases = cases(bench)?;
     let note = format!(
         "On {} sets of points: {SAMPLE}. Verdicts are taken at l = L − 1, L and L + 1, where L is the Steiner length. \
-         The inequalities are taken at l = L, and those of section 5 on an optimal solution.",
+         The inequalities are taken at l = L, and those of section 5 on an optimal solution. {LOWER_BOUNDS}",
         cases.len()
     );
     let mut findings = Findings { note, ..Findings::default() };
@@ -183,7 +185,7 @@ fn reduction(bench: &Bench) -> Result<Findings> {
 fn optima(bench: &Bench) -> Result<Findings> {
     let examples = EXAMPLES.iter().map(|pairs| Case::new(pairs, bench)).collect::<Result<Vec<_>>>()?;
     let mut cases = cases(bench)?;
-    let note = format!("On {} sets of points: {SAMPLE}. The examples are {EXAMPLES:?}.", cases.len());
+    let note = format!("On {} sets of points: {SAMPLE}. The examples are {EXAMPLES:?}. {LOWER_BOUNDS}", cases.len());
     let mut findings = Findings { note, ..Findings::default() };
     findings.record_list("examples", examples.iter().map(|case| case.certificate.upper_bound));
     findings.record_list("examples-k", examples.iter().map(|case| case.instance.k()));

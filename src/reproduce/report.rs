@@ -61,7 +61,7 @@ fn page(sections: &[Section]) -> String {
         page.extend(section.note.as_ref().map(|note| format!("<p>{}</p>\n", escape(note))));
         page += "<table><tr><th>Claim<th>Claimed<th>Computed<th>Result\n";
         page.extend(section.lines.iter().map(|line| row(line, group.source)));
-        let time = section.note.as_ref().map(|_| format!(" Recomputed in {}.", show_seconds(section.seconds)));
+        let time = section.note.as_ref().map(|_| format!(" This run spent {} on it.", show_seconds(section.seconds)));
         page += &format!(
             "</table>\n<p class=\"aside\">Source: {}.{}</p>\n",
             escape(group.source),

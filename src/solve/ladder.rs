@@ -17,6 +17,8 @@ use crate::{
 const FREE_SECONDS: f64 = 0.1;
 /// Mapping and checking a cached table.
 const LOAD_SECONDS_PER_BYTE: f64 = 1e-10;
+/// A pool of tables helps only large iterations, so many easy boards never justify one.
+const NODES_WORTH_TAILORING: u64 = 10_000_000;
 /// Memory for all but the tables: code, stacks, the automaton and a window of boards.
 const BASE_BYTES: u64 = 24 << 20;
 /// Larger tables are built only from a tuned or a user's partition, where they are known to be worth it.
@@ -81,20 +83,14 @@ impl Settings {
 
 /// The depth of the automaton that goes with these tables. It grows with what they cost.
 fn duplicate_depth(plan: &Plan) -> usize {
-    crate::knob(
-        "DEPTH",
-        Automaton::depth_for(
-            plan.size(),
-            plan.patterns().iter().map(|pattern| pattern.cost().build_seconds).sum::<f64>() / 4.0,
-        ),
-    )
+    let seconds: f64 = plan.patterns().iter().map(|pattern| pattern.cost().build_seconds).sum();
+    Automaton::depth_for(plan.size(), seconds / 4.0)
 }
 
 #[derive(Clone)]
 struct Rung {
     heuristic: Heuristic,
     plan: Option<Plan>,
-
     duplicate_depth: usize,
     resident_bytes: u64,
     /// What it would take to get ready, given what the cache held when the ladder was made.
@@ -124,7 +120,11 @@ impl Rung {
     }
 
     fn seconds_per_node(&self) -> f64 {
-        if self.plan.is_some() { 1e-8 } else { 3e-8 }
+        if self.plan.is_some() { 1.5e-8 } else { 3e-8 }
+    }
+
+    fn is_tailored(&self) -> bool {
+        self.plan.as_ref().is_some_and(Plan::is_tailored)
     }
 
     fn open(&self, frame: &Frame, settings: &Settings, control: &Control) -> Result<Engine> {
@@ -152,11 +152,12 @@ impl Rung {
 fn table_rungs(frame: &Frame, heuristic: Heuristic, settings: &Settings) -> Result<Vec<Rung>> {
     let (size, home, is_baseline) = (frame.size(), frame.home(), heuristic == Heuristic::KorfFelner);
     let kind = |plan: Plan| if is_baseline { plan.with_entries(Entries::PlainBytes) } else { plan };
-    let suits = |plan: &Plan| !is_baseline || KorfFelner::suits(plan);
+    let suits = |plan: &Plan| !is_baseline || KorfFelner::suits(plan) && !plan.is_tailored();
     let plans = match &settings.catalogue {
         Some(catalogue) => {
-            let plan = Some(kind(user_plan(frame, catalogue)?)).filter(suits);
-            let limit = "korf-felner takes at most 18 patterns in two partitions, mirror images included";
+            let plan = Some(user_plan(frame, catalogue)?).filter(suits).map(kind);
+            let limit =
+                "korf-felner takes at most 18 patterns in two partitions, mirror images included, and no tailoring";
             vec![plan.ok_or_else(|| Error::input("--partition", limit))?]
         }
         None if size.cells() > pdb::MAX_CELLS || size.height() < 2 => Vec::new(),
@@ -170,8 +171,8 @@ fn table_rungs(frame: &Frame, heuristic: Heuristic, settings: &Settings) -> Resu
             Catalogue::defaults(size, home)
                 .iter()
                 .map(Catalogue::plan)
-                .map(kind)
                 .filter(suits)
+                .map(kind)
                 .filter(is_modest)
                 .collect()
         }
@@ -275,7 +276,9 @@ impl Ladder {
         let worth = FREE_SECONDS.max(nodes as f64 * self.rungs[0].seconds_per_node());
         // A build that the time limit would cut short is lost, and the next run would lose it again.
         let affordable = worth.min(control.seconds_left() * rayon::current_num_threads() as f64 / 2.0);
-        while let Some(higher) = (1..self.rungs.len()).rev().find(|&at| self.rungs[at].seconds <= affordable) {
+        let are_hard = self.nodes / self.boards.max(1) >= NODES_WORTH_TAILORING;
+        let pays = |rung: &Rung| rung.seconds <= affordable && (are_hard || !rung.is_tailored());
+        while let Some(higher) = (1..self.rungs.len()).rev().find(|&at| pays(&self.rungs[at])) {
             self.engine = None;
             match self.rungs[higher].open(&self.frame, &self.settings, control) {
                 Ok(engine) => {
@@ -299,7 +302,8 @@ impl Ladder {
 
     /// How many boards to start at once: few while their cost is still deciding whether to climb.
     pub(super) fn batch_size(&self) -> usize {
-        match (self.rungs.len(), self.rungs[0].heuristic) {
+        // Easy boards never lead to a tailored rung, and hard ones soon leave the batch.
+        match (1 + self.rungs[1..].iter().filter(|rung| !rung.is_tailored()).count(), self.rungs[0].heuristic) {
             (1, Heuristic::ZeroAware) => usize::MAX,
             (1, _) => 64,
             _ => self.boards.clamp(4, 256) as usize,

@@ -11,6 +11,8 @@ use std::{
 };
 
 const UNFINISHED: &str = ".unfinished";
+/// How the cache's own names begin. It never lists or removes anything else.
+const KINDS: [&str; 4] = ["tiles-", "slides-", "moves-", "hanoi-"];
 
 /// A table's bytes: checked and mapped from the cache, or only in memory when the cache could not take them.
 pub(crate) enum Stored {
@@ -80,7 +82,10 @@ impl Cache {
             Err(_) => fs::metadata(path).map_or(0, |file| file.len()),
         };
         let names = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok());
-        let names = names.filter(|name| name.strip_suffix(UNFINISHED).unwrap_or(name).ends_with(".table"));
+        let names = names.filter(|name| {
+            KINDS.iter().any(|kind| name.starts_with(kind))
+                && name.strip_suffix(UNFINISHED).unwrap_or(name).ends_with(".table")
+        });
         let mut tables: Vec<_> = names.map(|name| (name.clone(), bytes(&self.dir.join(name)))).collect();
         tables.sort();
         Ok(tables)
@@ -89,8 +94,12 @@ impl Cache {
     /// Processes that have the table open go on with it.
     pub(crate) fn remove(&self, name: &str) -> Result<()> {
         let path = self.dir.join(name);
-        let removed = if Self::is_unfinished(name) { fs::remove_dir_all(&path) } else { fs::remove_file(&path) };
-        removed.map_err(Error::io("remove", path))
+        let Some(table) = name.strip_suffix(UNFINISHED) else {
+            return fs::remove_file(&path).map_err(Error::io("remove", path));
+        };
+        let lock = try_lock(&self.dir.join(format!("{table}.lock")))?;
+        let _lock = lock.ok_or_else(|| Error::input(path.display(), "another process is building this table"))?;
+        fs::remove_dir_all(&path).map_err(Error::io("remove", path))
     }
 
     /// The named table, checked in full. One that is missing or damaged is built, by one process only.

@@ -6,13 +6,15 @@ pub(crate) use search::{Budget, improve};
 
 use crate::{
     Board, Control, Result,
-    ida::{self, Engine, Entry, Guide, Ledger, Overseer, Sample},
+    ida::{self, Engine, Entry, Ledger, Manhattan, Overseer, Sample},
     job::{Progress, Shard, system},
     tiles::Frame,
 };
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
+
+const SAMPLE_WIDTH: f64 = 1000.0;
 
 /// The work that heuristics are compared on: one whole iteration on each of some random boards.
 pub(crate) struct Trial {
@@ -40,26 +42,39 @@ impl Trial {
         Self { boards: (0..count).map(|_| frame.labels(&Board::random(frame.goal(), &mut rng))).collect(), gap, seed }
     }
 
-    fn samples(&self, engine: &Engine, for_others: bool, control: &Control) -> Result<Vec<Sample>> {
-        let draw = |(index, labels): (usize, &Vec<u32>)| {
+    /// Runs `work` on each board, with its bound and a generator of its own.
+    fn each<T: Send>(
+        &self,
+        engine: &Engine,
+        control: &Control,
+        work: impl Fn(&[u32], u32, &mut ChaCha8Rng) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let each = |(index, labels): (usize, &Vec<u32>)| {
             control.report(Progress::new("sampling", 0, 0));
             control.check()?;
             let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
             rng.set_stream(1 + index as u64);
-            Sample::draw(engine, labels, self.gap, for_others, &mut rng)
+            work(labels, Manhattan::of(engine.size, engine.home, labels) + self.gap, &mut rng)
         };
-        self.boards.par_iter().enumerate().map(draw).collect()
+        self.boards.par_iter().enumerate().map(each).collect()
+    }
+
+    /// Samples on which other heuristics can be judged too.
+    fn samples(&self, engine: &Engine, control: &Control) -> Result<Vec<Sample>> {
+        self.each(engine, control, |labels, bound, rng| Sample::draw(engine, labels, bound, (SAMPLE_WIDTH, true), rng))
     }
 
     /// For each board, the nodes that the engine is predicted to generate.
     pub(crate) fn predict(&self, engine: &Engine, control: &Control) -> Result<Vec<u64>> {
-        assert!(matches!(engine.guide, Guide::ZeroAware(_)));
-        let predict = |(sample, labels): (&Sample, &Vec<u32>)| {
-            // The sample holds only what the engine expands, and the root.
-            let is_pruned = engine.root(labels)?.estimate > sample.bound;
-            Ok(if is_pruned { 0 } else { sample.predict(&vec![0; sample.len()]).generated })
-        };
-        self.samples(engine, false, control)?.iter().zip(&self.boards).map(predict).collect()
+        self.each(engine, control, |labels, bound, rng| {
+            if engine.root(labels)?.estimate > bound {
+                return Ok(0);
+            }
+            let tailored = engine.tailored(labels, bound)?;
+            let sample = Sample::draw(tailored.as_ref().unwrap_or(engine), labels, bound, (SAMPLE_WIDTH, false), rng)?;
+            // It holds only what the engine expands.
+            Ok(sample.predict(&vec![0; sample.len()]).generated)
+        })
     }
 
     /// Runs the iterations. A board gets `None` if a solution cut its iteration short.

@@ -69,7 +69,7 @@ pub(crate) fn improve(
         home: start.home,
         entries: start.plan().patterns()[0].entries,
         budget,
-        samples: trial.samples(&guide, true, control)?,
+        samples: trial.samples(&guide, control)?,
         values: BTreeMap::new(),
         table_bytes: HashMap::new(),
         rng: ChaCha8Rng::seed_from_u64(trial.seed),

@@ -77,15 +77,30 @@ pub(super) fn run(args: Args, printer: &mut Printer) -> Result<()> {
     };
 
     let cache = &workshop.cache;
-    for &pattern in patterns.iter().filter(|pattern| args.dry_run || !cache.holds(&pattern.file_name())) {
-        let (text, object) = estimates(pattern, &workshop);
+    let shown: Vec<Pattern> =
+        patterns.iter().copied().filter(|pattern| args.dry_run || !cache.holds(&pattern.file_name())).collect();
+    let mut notes: Vec<_> = shown.iter().map(|&pattern| estimates(pattern, &workshop)).collect();
+    if notes.len() > 1 {
+        let figures = |field: &'static str| notes.iter().map(move |(_, object)| object[field].as_f64().unwrap_or(0.0));
+        let (bytes, memory) = (figures("bytes").sum::<f64>() as u64, figures("memory").fold(0.0, f64::max) as u64);
+        let (count, seconds) = (notes.len(), figures("seconds").sum());
+        let text = format!(
+            "{count} tables: about {} in all; building them takes about {} of memory and {}",
+            show_bytes(bytes),
+            show_bytes(memory),
+            show_seconds(seconds)
+        );
+        notes.retain(|_| args.dry_run);
+        notes.push((text, json!({ "count": count, "bytes": bytes, "memory": memory, "seconds": seconds })));
+    }
+    for (text, object) in notes {
         match args.dry_run {
             true => printer.print(text, object)?,
             false if args.run.quiet => {}
             false => warn(&text),
         }
-        workshop.admit(pattern)?;
     }
+    workshop.admit_all(&patterns)?;
     if args.dry_run {
         return Ok(());
     }

@@ -147,14 +147,17 @@ pub(super) fn search(args: SearchArgs, printer: &mut Printer) -> Result<()> {
         catalogue.plan().patterns().iter().map(|pattern| pattern.cost().file_bytes).sum::<u64>()
     };
     let fits = |catalogue: &Catalogue| {
-        table_bytes(catalogue) <= args.budget && args.largest.is_none_or(|most| catalogue.largest() <= most.into())
+        !catalogue.is_tailored
+            && table_bytes(catalogue) <= args.budget
+            && args.largest.is_none_or(|most| catalogue.largest() <= most.into())
     };
     let start = match &args.from {
         Some(path) => Some(read_catalogue(path)?).filter(fits),
         None => Catalogue::defaults(frame.size(), frame.home()).into_iter().rfind(fits),
     };
-    let start =
-        start.ok_or_else(|| Error::input("--budget", "the partitions to start from do not fit it, or --largest"))?;
+    let start = start.ok_or_else(|| {
+        Error::input("--budget", "the partitions to start from must fit it and --largest, and not be tailored")
+    })?;
     let budget = Budget {
         table_bytes: args.budget,
         tiles: args.largest.map_or(start.largest(), usize::from),

@@ -77,8 +77,9 @@ pub(super) fn verify(args: VerifyArgs, printer: &mut Printer) -> Result<Exit> {
     let run = args.run.start()?;
     let (workshop, mut exit) = (Settings { memory: run.memory, ..Settings::default() }.workshop(), Exit::Answered);
     for name in chosen(&workshop.cache, &args.names)?.iter().filter(|name| !Cache::is_unfinished(name)) {
+        let table = workshop.cache.dir().join(name);
         let verdict = match args.checksums_only || !Filed::is_named(name) {
-            true => Sealed::check(&workshop.cache.dir().join(name)).map(|()| ("checksums", String::new())),
+            true => Sealed::check(&table).map(|()| ("checksums", String::new())),
             false => prove(name, &workshop, &run.control),
         };
         match verdict {
@@ -86,6 +87,9 @@ pub(super) fn verify(args: VerifyArgs, printer: &mut Printer) -> Result<Exit> {
                 format!("{name} passes its checksums{more}"),
                 json!({ "name": name, "valid": true, "proof": proof, "message": null }),
             )?,
+            // A fault in the proof's own scratch files says nothing of the table.
+            Err(Error::Damaged { path, cause }) if path != table => return Err(Error::damaged(path, cause)),
+            Err(Error::Io { action, path, source }) if path != table => return Err(Error::Io { action, path, source }),
             Err(fault @ (Error::Damaged { .. } | Error::Input { .. } | Error::Io { .. })) => {
                 exit = exit.max(if matches!(fault, Error::Damaged { .. }) { Exit::No } else { Exit::BadInput });
                 let message = fault.to_string();

@@ -107,6 +107,7 @@ impl Report {
         self.exit = self.exit.max(match (status, within) {
             (Status::Unsolvable, _) | (_, Some(false)) => Exit::No,
             (Status::Stopped(_), None) => Exit::Stopped,
+            (Status::Stopped(_), _) if self.question.most_listed.is_some() => Exit::Stopped,
             (Status::Bounded, None) if self.within.is_some() => Exit::Stopped,
             _ => Exit::Answered,
         });

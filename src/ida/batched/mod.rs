@@ -4,12 +4,12 @@
 //! of every lane by their surviving children. So the top node is always a sound place to resume from,
 //! and a goal makes everything below it on the stack unnecessary.
 
+#[cfg(target_arch = "x86_64")]
+mod arithmetic;
 mod scalar;
 mod stacks;
 #[cfg(target_arch = "x86_64")]
-mod vectors;
-#[cfg(target_arch = "x86_64")]
-mod wide;
+mod vector;
 
 use super::{
     Arrival, Automaton, Counts, Root, Worker,
@@ -33,20 +33,19 @@ pub(super) struct Shape {
     pub longest: u32,
     layout: Layout,
     level: Level,
-    is_wide: bool,
 }
 
 impl Shape {
     pub(super) fn new(tables: &TableSet, load: Load, level: Level) -> Self {
         let (lanes, width, bound) = match load {
             Load::ManyBoards => (8, 16, 4 * tables.plan().size().cells() as u32),
-            Load::OneBoard { bound } => (crate::knob("LANES", 2), crate::knob("WIDTH", 64), bound),
+            Load::OneBoard { bound } => (2, 64, bound),
         };
         #[cfg(target_arch = "x86_64")]
-        let is_wide = wide::Wide::suits(tables, level);
+        let is_vectorised = vector::Vectorised::suits(tables, level);
         #[cfg(not(target_arch = "x86_64"))]
-        let is_wide = false;
-        Self { lanes, width, longest: bound, layout: Layout::new(tables.plan(), bound, is_wide), level, is_wide }
+        let is_vectorised = false;
+        Self { lanes, width, longest: bound, layout: Layout::new(tables.plan(), bound, is_vectorised), level }
     }
 }
 
@@ -54,7 +53,7 @@ impl Shape {
 enum Kernel<'a> {
     Scalar(Scalar<'a>),
     #[cfg(target_arch = "x86_64")]
-    Wide(Box<wide::Wide<'a>>),
+    Vectorised(Box<vector::Vectorised<'a>>),
 }
 
 pub(super) struct Batched<'a> {
@@ -67,9 +66,9 @@ pub(super) struct Batched<'a> {
 impl<'a> Batched<'a> {
     pub(super) fn new(tables: &'a TableSet, automaton: &'a Automaton, shape: Shape) -> Result<Self> {
         let stacks = Stacks::new(tables, automaton, shape)?;
-        let kernel = match shape.is_wide {
+        let kernel = match shape.layout.is_vectorised {
             #[cfg(target_arch = "x86_64")]
-            true => Kernel::Wide(Box::new(wide::Wide::new(tables, automaton, &stacks)?)),
+            true => Kernel::Vectorised(Box::new(vector::Vectorised::new(tables, automaton, &stacks)?)),
             _ => Kernel::Scalar(Scalar::new(tables, &stacks, shape.level)?),
         };
         Ok(Self { stacks, kernel, width: shape.width, is_open: vec![false; shape.lanes] })
@@ -80,7 +79,7 @@ impl<'a> Batched<'a> {
         match &mut self.kernel {
             Kernel::Scalar(kernel) => kernel.step(&mut self.stacks, lanes, width),
             #[cfg(target_arch = "x86_64")]
-            Kernel::Wide(kernel) => kernel.step(&mut self.stacks, lanes, width),
+            Kernel::Vectorised(kernel) => kernel.step(&mut self.stacks, lanes, width),
         }
     }
 }

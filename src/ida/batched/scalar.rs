@@ -68,7 +68,7 @@ pub(super) struct Scalar<'a> {
 impl<'a> Scalar<'a> {
     pub(super) fn new(tables: &'a TableSet, stacks: &Stacks, level: Level) -> Result<Self> {
         let (plan, layout, most_children) = (tables.plan(), stacks.layout, stacks.parents.len());
-        assert!(layout.board_at < layout.path_at);
+        assert!(!layout.is_vectorised);
         let probe = |index: usize| {
             let (part, word_at) = (&plan.parts()[index], (layout.words_at + 8 * index) as u16);
             let table = tables.table(part);

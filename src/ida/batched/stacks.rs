@@ -29,8 +29,8 @@ pub(super) const MOST_LANES: usize = 16;
 /// | 0..4 | The automaton's edge that led here |
 /// | 4..6 | Moves remaining: the bound less the depth |
 /// | 6.. | For each view, its *slack*: half of what the bound exceeds depth plus estimate by |
-/// | `words_at..` | A [`Word`](crate::pdb::Word) for each pattern of each view |
-/// | `board_at..` | A [`Packed`] board, or on larger boards a byte a cell. The wide step needs none |
+/// | `words_at..` | A [`Word`](crate::pdb::Word) for each pattern of each view. The vector step has its own form |
+/// | `board_at..` | A byte a cell, or for the scalar step on a small board, a [`Packed`] board |
 /// | `path_at..` | Two bits for each move made, at the index of the moves then remaining |
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
@@ -38,23 +38,24 @@ pub(super) struct Layout {
     pub board_at: usize,
     pub path_at: usize,
     pub bytes: usize,
+    pub is_vectorised: bool,
 }
 
 impl Layout {
     /// Nodes are a whole number of vector registers long, which makes them quick to copy.
-    pub(super) fn new(plan: &Plan, bound: u32, is_wide: bool) -> Self {
+    pub(super) fn new(plan: &Plan, bound: u32, is_vectorised: bool) -> Self {
         let cells = plan.size().cells();
-        let (board_bytes, register) = if is_wide {
-            (0, 64)
-        } else if cells <= Packed::MAX_CELLS {
-            (8, 32)
-        } else {
-            (cells, 32)
-        };
+        let board_bytes = if cells <= Packed::MAX_CELLS && !is_vectorised { 8 } else { cells };
         let words_at = (SLACK_AT + plan.views()).next_multiple_of(8);
         let board_at = words_at + 8 * plan.parts().len();
         let path_at = board_at + board_bytes;
-        Self { words_at, board_at, path_at, bytes: (path_at + bound.div_ceil(4) as usize).next_multiple_of(register) }
+        Self {
+            words_at,
+            board_at,
+            path_at,
+            bytes: (path_at + bound.div_ceil(4) as usize).next_multiple_of(32),
+            is_vectorised,
+        }
     }
 
     pub(super) fn longest(self) -> u32 {
@@ -114,7 +115,7 @@ impl<'a> Stacks<'a> {
 
     /// Makes `root` the lane's only node.
     pub(super) fn plant(&mut self, lane: usize, root: &Root, bound: u32) {
-        let (plan, Layout { words_at, board_at, path_at, bytes }) = (self.tables.plan(), self.layout);
+        let (plan, Layout { words_at, board_at, bytes, is_vectorised, .. }) = (self.tables.plan(), self.layout);
         let cells = plan.size().cells();
         let is_permutation =
             root.labels.iter().fold(0u64, |seen, &label| seen | 1 << label.min(63)) == (1 << cells) - 1;
@@ -130,11 +131,16 @@ impl<'a> Stacks<'a> {
             put(SLACK_AT + view, &[slack.expect("no search gets through 255 iterations")]);
         }
         for (index, (word, &value)) in self.tables.words(&root.labels).zip(&root.values).enumerate() {
-            put(words_at + 8 * index, &word.with_value(value).0.to_ne_bytes());
+            let word = match is_vectorised {
+                #[cfg(target_arch = "x86_64")]
+                true => super::arithmetic::split_word(word, value),
+                _ => word.with_value(value).0,
+            };
+            put(words_at + 8 * index, &word.to_ne_bytes());
         }
-        if board_at < path_at && cells <= Packed::MAX_CELLS {
+        if cells <= Packed::MAX_CELLS && !is_vectorised {
             put(board_at, &Packed::new(&root.labels, root.blank).0.to_ne_bytes());
-        } else if board_at < path_at {
+        } else {
             root.labels.iter().enumerate().for_each(|(cell, &label)| put(board_at + cell, &[label as u8]));
         }
         self.tops[lane] = lane * self.stack_bytes + bytes;

@@ -118,7 +118,7 @@ pub(super) fn build<'a>(
     }
     let Sweep { mut shelves, graph, .. } = sweep;
     // The last layer read one side from its file, and no rewrite has checked that since.
-    shelves.iter().filter(|shelf| shelf.resident().is_none()).try_for_each(Shelf::check)?;
+    shelves[..2].iter().try_for_each(Shelf::check_file)?;
     let freed: usize = words.iter().take(resident.min(2)).sum();
     let band_bytes = if resident == 4 { 0 } else { (spare as usize + 4 * freed) / 4 * 3 };
     Ok(Built {

@@ -41,13 +41,16 @@ impl Payload for Built<'_> {
             self.control.report(Progress::new(&stage, done, self.length() as u64));
             sink(bytes)
         };
-        if !self.pattern.entries.is_bits() {
-            return self.emit_bytes(&mut sink);
+        if self.pattern.entries.is_bits() {
+            self.emit_bits(&mut sink)?;
+            let mut histogram: Vec<u8> = self.layers.iter().flat_map(|count| count.to_le_bytes()).collect();
+            histogram.resize(HISTOGRAM_BYTES, 0);
+            sink(&histogram)?;
+        } else {
+            self.emit_bytes(&mut sink)?;
         }
-        self.emit_bits(&mut sink)?;
-        let mut histogram: Vec<u8> = self.layers.iter().flat_map(|count| count.to_le_bytes()).collect();
-        histogram.resize(HISTOGRAM_BYTES, 0);
-        sink(&histogram)
+        // Only after the last read does a sound checksum vouch for all that was read.
+        self.values.iter().try_for_each(Shelf::check_file)
     }
 
     fn fits_in_memory(&self) -> bool {

@@ -62,8 +62,12 @@ impl Shelf {
         self.check()
     }
 
-    /// Compares the content with its file's checksum.
-    pub(super) fn check(&self) -> Result<()> {
+    /// Checks a shelf on disk against its checksum.
+    pub(super) fn check_file(&self) -> Result<()> {
+        if self.resident.is_some() { Ok(()) } else { self.check() }
+    }
+
+    fn check(&self) -> Result<()> {
         if self.file.is_none() {
             return Ok(());
         }
