@@ -18,7 +18,7 @@ const FREE_SECONDS: f64 = 0.1;
 /// Mapping and checking a cached table.
 const LOAD_SECONDS_PER_BYTE: f64 = 1e-10;
 /// A pool of tables helps only large iterations, so many easy boards never justify one.
-const NODES_WORTH_TAILORING: u64 = 10_000_000;
+const NODES_WORTH_TAILORING: u64 = 2_000_000;
 /// Memory for all but the tables: code, stacks, the automaton and a window of boards.
 const BASE_BYTES: u64 = 24 << 20;
 /// Larger tables are built only from a tuned or a user's partition, where they are known to be worth it.
