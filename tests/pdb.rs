@@ -190,3 +190,31 @@ fn the_cache_clears_its_own_leftovers_and_nothing_else() {
     lock.lock().unwrap();
     pdb(dir.path(), "remove --all").exits(2).says("another process is building");
 }
+
+#[test]
+fn more_memory_brings_stronger_tables_and_never_too_many() {
+    let dir = tempfile::tempdir().unwrap();
+    for (size, budgets) in
+        [("5x5", &[0.1, 1.0, 4.0, 8.0, 16.0][..]), ("5x4", &[0.05, 0.5, 2.0]), ("6x6", &[0.2, 1.0, 4.0])]
+    {
+        let mut smaller = 0.0;
+        for gibibytes in budgets {
+            let estimates =
+                pdb(dir.path(), &format!("build --size {size} --memory {gibibytes}G --dry-run --json")).json_lines();
+            let bytes = estimates.last().unwrap()["bytes"].as_f64().unwrap();
+            assert!(smaller < bytes && bytes < gibibytes * (1 << 30) as f64, "{size} in {gibibytes}G: {bytes}");
+            smaller = bytes;
+        }
+    }
+}
+
+#[test]
+fn published_24_puzzle_lengths_match() {
+    let Some(path) = common::reference("korf-felner-24.txt") else { return };
+    for row in common::rows(&path).iter().filter(|row| ["38", "40"].contains(&&*row[0])) {
+        let answer = common::run(&["solve", &row[1..26].join(" "), "--goal", "first", "--memory", "300M", "--json"])
+            .exits(0)
+            .json();
+        assert_eq!((answer["status"].as_str(), answer["length"].to_string()), (Some("optimal"), row[26].clone()));
+    }
+}

@@ -3,12 +3,11 @@
 //! The solver climbs once the search done and foreseen on the current rung costs more than a higher
 //! rung takes to build. Costs are counted in nodes, not read from a clock, so a run is repeatable.
 
+use super::settings::{BASE_BYTES, Heuristic, Settings};
 use crate::{
-    Control, Error, Result, cpu,
-    ida::{Automaton, Custom, Engine, Guide, KorfFelner, LinearConflict, Manhattan, WalkingDistance},
-    job::system,
+    Control, Error, Result,
+    ida::{Automaton, Engine, Guide, KorfFelner, LinearConflict, Manhattan, WalkingDistance},
     pdb::{self, Catalogue, Entries, Plan, Workshop},
-    store::Cache,
     tiles::Frame,
     units::show_bytes,
 };
@@ -19,8 +18,6 @@ const FREE_SECONDS: f64 = 0.1;
 const LOAD_SECONDS_PER_BYTE: f64 = 1e-10;
 /// A pool of tables helps only large iterations, so many easy boards never justify one.
 const NODES_WORTH_TAILORING: u64 = 2_000_000;
-/// Memory for all but the tables: code, stacks, the automaton and a window of boards.
-const BASE_BYTES: u64 = 24 << 20;
 /// Larger tables are built only from a tuned or a user's partition, where they are known to be worth it.
 const LARGEST_UNTUNED_BYTES: u64 = 4 << 30;
 /// Keeps the baseline to the tables that Korf and Felner used.
@@ -28,57 +25,13 @@ const LARGEST_BASELINE_BYTES: u64 = 600 << 20;
 /// On longer lines, linear conflicts cost more time than they save.
 const LONGEST_SIDE_FOR_CONFLICTS: usize = 16;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Heuristic {
-    /// Start cheap, and build tables as they pay.
-    #[default]
-    Auto,
-    Manhattan,
-    LinearConflict,
-    WalkingDistance,
-    KorfFelner,
-    /// The strongest tables that fit, from the start.
-    ZeroAware,
-}
-
-impl Heuristic {
-    pub(crate) fn name(self) -> &'static str {
-        ["auto", "manhattan", "linear-conflict", "walking-distance", "korf-felner", "zero-aware"][self as usize]
-    }
-}
-
-#[derive(Clone)]
-pub(crate) struct Settings {
-    pub heuristic: Heuristic,
-    pub duplicate_pruning: bool,
-    /// The user's partitions, in place of the default ones.
-    pub catalogue: Option<Catalogue>,
-    /// The user's own lower bound, in place of `heuristic`.
-    pub custom: Option<Custom>,
-    pub memory: u64,
-    pub cache: Cache,
-    pub level: cpu::Level,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        let (memory, cache, level) = (system::default_memory(), Cache::default(), cpu::level());
-        Self {
-            heuristic: Heuristic::Auto,
-            duplicate_pruning: true,
-            catalogue: None,
-            custom: None,
-            memory,
-            cache,
-            level,
-        }
-    }
-}
-
-impl Settings {
-    pub(crate) fn workshop(&self) -> Workshop {
-        Workshop { level: self.level, ..Workshop::new(self.cache.clone(), self.memory.saturating_sub(BASE_BYTES)) }
-    }
+/// The most that a higher rung may take to get ready: what the nodes searched and foreseen on this one cost.
+pub(super) fn affordable_seconds(searched: u64, foreseen: u64, seconds_per_node: f64, control: &Control) -> f64 {
+    let nodes = searched.saturating_add(foreseen.min(control.nodes_left()));
+    // A build that the time limit would cut short is lost, and the next run would lose it again.
+    FREE_SECONDS
+        .max(nodes as f64 * seconds_per_node)
+        .min(control.seconds_left() * rayon::current_num_threads() as f64 / 2.0)
 }
 
 /// The depth of the automaton that goes with these tables. It grows with what they cost.
@@ -272,10 +225,7 @@ impl Ladder {
 
     /// The engine to use when `foreseen` more nodes are expected of the current one.
     pub(super) fn engine(&mut self, foreseen: u64, control: &Control) -> Result<&Engine> {
-        let nodes = self.nodes.saturating_add(foreseen.min(control.nodes_left()));
-        let worth = FREE_SECONDS.max(nodes as f64 * self.rungs[0].seconds_per_node());
-        // A build that the time limit would cut short is lost, and the next run would lose it again.
-        let affordable = worth.min(control.seconds_left() * rayon::current_num_threads() as f64 / 2.0);
+        let affordable = affordable_seconds(self.nodes, foreseen, self.rungs[0].seconds_per_node(), control);
         let are_hard = self.nodes / self.boards.max(1) >= NODES_WORTH_TAILORING;
         let pays = |rung: &Rung| rung.seconds <= affordable && (are_hard || !rung.is_tailored());
         while let Some(higher) = (1..self.rungs.len()).rev().find(|&at| pays(&self.rungs[at])) {

@@ -7,6 +7,7 @@ mod fewest_tests;
 mod guides;
 pub(crate) mod journal;
 mod ladder;
+mod settings;
 mod slide_ladder;
 mod solver;
 #[cfg(test)]
@@ -14,5 +15,6 @@ mod tests;
 
 pub use answer::{Answer, Status};
 pub(crate) use case::{Case, Keeper, Question, Terms};
-pub(crate) use ladder::{Heuristic, Settings, automaton_for, best_plan, engine_for, user_plan};
+pub(crate) use ladder::{automaton_for, best_plan, engine_for, user_plan};
+pub(crate) use settings::{Heuristic, Settings};
 pub use solver::Solver;

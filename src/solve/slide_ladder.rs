@@ -1,6 +1,6 @@
 //! The heuristics of the multi-tile metric for one goal, and when to climb to the next.
 
-use super::{Heuristic, Settings};
+use super::{Heuristic, Settings, ladder::affordable_seconds, settings::BASE_BYTES};
 use crate::{
     Control, Error, Result,
     ida::{Engine, Guide, SlidePlan},
@@ -8,11 +8,7 @@ use crate::{
     units::show_bytes,
 };
 
-/// A rung that costs less than this is taken before any search.
-const FREE_SECONDS: f64 = 0.05;
 const SECONDS_PER_NODE: f64 = 6e-8;
-/// Memory for all but the tables.
-const BASE_BYTES: u64 = 24 << 20;
 
 pub(super) struct SlideLadder {
     frame: Frame,
@@ -63,11 +59,7 @@ impl SlideLadder {
 
     /// The engine to use when `foreseen` more nodes are expected of the current one.
     pub(super) fn engine(&mut self, foreseen: u64, control: &Control) -> Result<&Engine> {
-        let nodes = self.nodes.saturating_add(foreseen.min(control.nodes_left()));
-        // A build that the time limit would cut short is lost.
-        let affordable = FREE_SECONDS
-            .max(nodes as f64 * SECONDS_PER_NODE)
-            .min(control.seconds_left() * rayon::current_num_threads() as f64 / 2.0);
+        let affordable = affordable_seconds(self.nodes, foreseen, SECONDS_PER_NODE, control);
         while let Some(at) = self.higher.iter().rposition(|rung| rung.1 <= affordable) {
             self.engine = None;
             match self.open(Some(&self.higher[at].0), control) {

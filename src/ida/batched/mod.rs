@@ -4,8 +4,6 @@
 //! of every lane by their surviving children. So the top node is always a sound place to resume from,
 //! and a goal makes everything below it on the stack unnecessary.
 
-#[cfg(target_arch = "x86_64")]
-mod arithmetic;
 mod scalar;
 mod stacks;
 #[cfg(target_arch = "x86_64")]

@@ -133,7 +133,7 @@ impl<'a> Stacks<'a> {
         for (index, (word, &value)) in self.tables.words(&root.labels).zip(&root.values).enumerate() {
             let word = match is_vectorised {
                 #[cfg(target_arch = "x86_64")]
-                true => super::arithmetic::split_word(word, value),
+                true => super::vector::split_word(word, value),
                 _ => word.with_value(value).0,
             };
             put(words_at + 8 * index, &word.to_ne_bytes());

@@ -7,10 +7,13 @@
 //! Memory safety rests on the invariant of [`super::stacks`]. In the last register of a column, places past the count hold
 //! stale values. Only their parents' words are read, and every value ever stored as a parent is a valid offset.
 
-use super::{
-    arithmetic::{SURVIVORS, Vector, add, all, and, halves, joined, moved, or, order_rank, pick, xor},
-    stacks::{MOST_CHILDREN, MOST_LANES, REMAINING_AT, SLACK_AT, Stacks},
-};
+mod arithmetic;
+mod columns;
+mod view;
+
+pub(super) use arithmetic::split_word;
+
+use super::stacks::{MOST_LANES, REMAINING_AT, SLACK_AT, Stacks};
 use crate::{
     Result,
     cpu::{self, Level},
@@ -18,96 +21,14 @@ use crate::{
     pdb::{Index, Part, TableSet},
     store::Buffer,
 };
+use arithmetic::{Vector, add, all, and, halves, joined, moved, or, order_rank, pick};
+use columns::{Column, Columns, MOST_TAKEN, MOST_VIEWS, load, prune, store};
 use std::{arch::x86_64::*, ops::Range};
+use view::{MOST_PARTS, View};
 
 const MOST_CELLS: usize = 32;
-/// A byte for each view fits two columns.
-const MOST_VIEWS: usize = 8;
-/// A value for each pattern of a view fits one register.
-const MOST_PARTS: usize = 8;
-const MOST_TAKEN: usize = 256;
-/// Room for every child and a register more, padded so that columns do not share cache sets.
-const PLACES: usize = MOST_CHILDREN * MOST_TAKEN + 80;
 /// Covers the reads of a board and of a stale child's word that run past the last parent.
 const SPARE_BYTES: usize = 64;
-
-type Column<T = u32> = [T; PLACES];
-
-#[repr(C)]
-struct Columns {
-    // These are squeezed after each view.
-    /// The parent's byte offset in [`Vectorised::parents`] times 256, plus the label of the tile that moves.
-    origins: Column,
-    edges: Column,
-    /// A byte each: the column and row that the tile leaves, and those that it enters.
-    coordinates: Column,
-    /// A byte a view.
-    slacks: [Column; MOST_VIEWS / 4],
-    // These carry one view's look-ups from loop to loop.
-    occupied: Column,
-    /// The word's high half, as it is if the value rose.
-    orders: Column,
-    /// The offset of the entry's row in its table, in 32-bit words.
-    rows: Column,
-    /// Offsets in the [`Index`], and then the entry's block and its word of the table.
-    lows: Column,
-    highs: Column,
-    blanks: Column,
-    addresses: Column<u64>,
-    /// What each view found, left in the places that the children then had.
-    moves: [Moves; MOST_VIEWS],
-}
-
-#[repr(C)]
-struct Moves {
-    words: Column<u64>,
-    parts: Column,
-    /// For each survivor, its place before the squeeze.
-    places: Column,
-}
-
-/// Something about each pattern of a view.
-type ByPart = [u32; MOST_PARTS];
-
-struct View {
-    /// The byte offset in a node of its first word.
-    words_at: usize,
-    /// The pattern of each label: two copies of the first 16, and two of the rest.
-    part_of: [Vector; 2],
-    /// A table's cell is its origin plus the column and the row times their steps. Both come twice over, for the two cells.
-    steps: ByPart,
-    origins: ByPart,
-    plane_orders: ByPart,
-    row_words: ByPart,
-    low_ranks: ByPart,
-    high_ranks: ByPart,
-    /// The halves of the table's address.
-    tables: [ByPart; 2],
-}
-
-impl View {
-    fn new(set: &TableSet, parts: &[Part], words_at: usize) -> Self {
-        let (index, width) = (set.index(), set.plan().size().width());
-        let mut part_of = [[0u8; 16]; 2];
-        for (number, part) in (0..).zip(parts) {
-            part.labels.iter().for_each(|&label| part_of.as_flattened_mut()[usize::from(label)] = number);
-        }
-        let each = |of: &dyn Fn(&Part) -> u32| std::array::from_fn(|at| of(&parts[at % parts.len()]));
-        let step = |part: &Part, cell: usize| part.cell_of[cell].wrapping_sub(part.cell_of[0]);
-        let address = |part: &Part| set.table(part).bit_rows().as_ptr().expose_provenance();
-        Self {
-            words_at,
-            part_of: part_of.map(|half| bytemuck::cast([half; 2])),
-            steps: each(&|part| u32::from_le_bytes([1, width, 1, width].map(|cell| step(part, cell)))),
-            origins: each(&|part| u32::from(part.cell_of[0]) * 0x0001_0001),
-            plane_orders: each(&|part| set.table(part).orders.plane_orders() as u32),
-            row_words: each(&|part| (set.table(part).blocks.row_bytes() / 4) as u32),
-            low_ranks: each(&|part| index.low_ranks[part.labels.len()]),
-            high_ranks: each(&|part| index.high_ranks[part.labels.len()]),
-            tables: [0, 32].map(|shift| each(&|part| (address(part) >> shift) as u32)),
-        }
-    }
-}
 
 pub(super) struct Vectorised<'a> {
     /// Its owner also keeps alive the tables that `views` has the addresses of.
@@ -434,60 +355,4 @@ impl<'a> Vectorised<'a> {
             first = end;
         }
     }
-}
-
-/// # Safety
-/// The column has a register's worth of places from `at`.
-#[inline(always)]
-unsafe fn load(column: &Column, at: usize) -> Vector {
-    debug_assert!(at + 8 <= PLACES);
-    // SAFETY: as the caller promises.
-    unsafe { column.as_ptr().add(at).cast::<Vector>().read_unaligned() }
-}
-
-/// # Safety
-/// The column has a register's worth of places from `at`.
-#[inline(always)]
-unsafe fn store<T>(column: &mut Column<T>, at: usize, values: Vector) {
-    debug_assert!(at + 8 <= PLACES);
-    // SAFETY: as the caller promises.
-    unsafe { column.as_mut_ptr().add(at).cast::<Vector>().write_unaligned(values) }
-}
-
-/// Settles one view's words, and keeps the children that have slack left. Gives their number.
-///
-/// # Safety
-/// [`Vectorised::look_up`] has just run on the first `count` places.
-#[inline(always)]
-unsafe fn prune(columns: &mut Columns, count: usize, number: usize, views: usize) -> usize {
-    let (mut kept, one_slack, moves) = (0, 1 << (number % 4 * 8), &mut columns.moves[number]);
-    // SAFETY: `kept` is at most `at`, so a store only overwrites places already read.
-    unsafe {
-        for at in (0..count).step_by(8) {
-            let shift = _mm256_andnot_si256(load(&columns.lows, at), all(31));
-            let order = load(&columns.orders, at);
-            let error = and(xor(order, _mm256_sllv_epi32(load(&columns.highs, at), shift)), 1 << 31);
-            for (half, words) in joined(load(&columns.occupied, at), xor(order, error)).into_iter().enumerate() {
-                store(&mut moves.words, at + 4 * half, words);
-            }
-            // The depth rose by one, so a rising value takes two from what is left and a falling one nothing.
-            let (rose, slacks) = (_mm256_cmpeq_epi32(error, all(0)), load(&columns.slacks[number / 4], at));
-            let is_pruned = _mm256_and_si256(rose, _mm256_cmpeq_epi32(and(slacks, 255 * one_slack), all(0)));
-            let alive =
-                _bzhi_u32(!_mm256_movemask_ps(_mm256_castsi256_ps(is_pruned)) as u32, (count - at).min(8) as u32);
-            let lanes = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(SURVIVORS[alive as usize % 256])));
-            let squeeze = |column: &mut Column, values| store(column, kept, _mm256_permutevar8x32_epi32(values, lanes));
-            squeeze(&mut columns.slacks[number / 4], _mm256_sub_epi32(slacks, and(rose, one_slack)));
-            let other_slacks = Some(&mut columns.slacks[1 - number / 4]).filter(|_| views > 4);
-            let coordinates = Some(&mut columns.coordinates).filter(|_| number + 1 < views);
-            for column in
-                [Some(&mut columns.origins), Some(&mut columns.edges), coordinates, other_slacks].into_iter().flatten()
-            {
-                squeeze(column, load(column, at));
-            }
-            store(&mut moves.places, kept, add(lanes, all(at as u32)));
-            kept += alive.count_ones() as usize;
-        }
-    }
-    kept
 }

@@ -1,6 +1,6 @@
-//! Arithmetic on eight 32-bit values at once, for [`super::vector`].
+//! Arithmetic on eight 32-bit values at once.
 //!
-//! There a pattern's word is two halves. The low one is the occupied cells. The high one has a nibble for each slot, with
+//! Here a pattern's word is two halves. The low one is the occupied cells. The high one has a nibble for each slot, with
 //! the tile's id in its low three bits. The value modulo 4 is in the spare bits 27 and 31.
 
 use crate::pdb::Word;
@@ -14,7 +14,7 @@ const VALUE: u32 = 0x8800_0000;
 const ONE_MOVE: u32 = 0x7800_0000;
 
 /// A word with its value, in this form.
-pub(super) fn split_word(word: Word, value: u32) -> u64 {
+pub(crate) fn split_word(word: Word, value: u32) -> u64 {
     let ids: u64 = (0..8).map(|slot| (word.0 >> (Word::ORDER_AT + 3 * slot) & 7) << (4 * slot)).sum();
     word.occupied() | (ids | u64::from((value & 1) << 27 | (value & 2) << 30)) << 32
 }
