@@ -5,8 +5,8 @@
 //!
 //! let solution = Solution::between(&Position::tower(3, 64, 0)?, &Position::tower(3, 64, 2)?)?;
 //! assert_eq!(solution.length().to_string(), "18446744073709551615");
-//! let middle = solution.moves_after(1u64 << 63).next().unwrap();
-//! assert_eq!((middle.disc, middle.from, middle.to), (1, 1, 0));
+//! let middle = solution.moves_after((1u64 << 63) - 1).next().unwrap();
+//! assert_eq!((middle.disc, middle.from, middle.to), (64, 0, 2));
 //! # Ok::<(), optile::Error>(())
 //! ```
 
