@@ -38,6 +38,11 @@ impl Cost {
         2 * self.shelf_bytes.iter().sum::<u64>() + rewritten
     }
 
+    /// On the threads of the current pool.
+    pub(crate) fn wall_seconds(&self, memory: u64) -> f64 {
+        self.build_seconds / rayon::current_num_threads() as f64 + self.spill_seconds(memory)
+    }
+
     /// The wait for the disk that spilling adds.
     pub(crate) fn spill_seconds(&self, memory: u64) -> f64 {
         // Passes in every four layers: what is seen is rewritten twice and pulled from several times over.

@@ -126,7 +126,7 @@ pub(super) fn run(args: Args, printer: &mut Printer) -> Result<()> {
 fn estimates(pattern: Pattern, workshop: &Workshop) -> (String, serde_json::Value) {
     let (cost, name) = (pattern.cost(), pattern.file_name());
     let memory = cost.build_bytes.min(workshop.memory).max(cost.least_build_bytes);
-    let seconds = cost.build_seconds / rayon::current_num_threads() as f64 + cost.spill_seconds(workshop.memory);
+    let seconds = cost.wall_seconds(workshop.memory);
     let work_bytes = workshop.folder(pattern).map_or(0, |_| cost.work_disk_bytes(workshop.memory));
     let spills = cost.build_bytes > workshop.memory;
     let mut text = format!(

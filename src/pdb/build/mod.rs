@@ -26,6 +26,7 @@ use std::{
     ops::Range,
     path::Path,
     sync::atomic::{AtomicU64, Ordering::Relaxed},
+    time::Instant,
 };
 
 /// Roughly the entries that one task handles between looks at the clock.
@@ -62,6 +63,8 @@ struct Sweep<'a> {
     units: [usize; 2],
     piece_blocks: usize,
     entries: u64,
+    began: Instant,
+    foreseen_seconds: f64,
     level: cpu::Level,
     control: &'a Control,
 }
@@ -103,6 +106,8 @@ pub(super) fn build<'a>(
         units,
         piece_blocks: if resident == 4 { blocks.count() } else { (piece_bytes / 4 / units[0].max(units[1])).max(16) },
         entries: (blocks.count() * Orders::count_for(pattern.tiles())) as u64,
+        began: Instant::now(),
+        foreseen_seconds: pattern.cost().wall_seconds(workshop.memory),
         level: workshop.level,
         control,
     };
@@ -172,6 +177,8 @@ impl Sweep<'_> {
         let (tiles, name) = (self.pattern.tiles(), self.pattern.file_name());
         let stage = format!("building the table of {tiles} tiles ({name})");
         let task_blocks = (TASK_ENTRIES / Orders::count_for(tiles)).min(1024);
+        let spent = self.began.elapsed().as_secs_f64();
+        let foreseen = self.foreseen_seconds - spent;
         let before: u64 = layers.iter().sum();
         let reached = AtomicU64::new(before);
 
@@ -204,7 +211,9 @@ impl Sweep<'_> {
                     || graph.pull(targets, sources, depth),
                 );
                 let progress = Progress::new(&stage, reached.fetch_add(added, Relaxed) + added, entries);
-                control.report(progress.detail(format!("depth {depth}")));
+                // The first layers are tiny and far from free, so their rate says nothing of the rest.
+                let seconds_left = (2 * progress.done < entries).then(|| foreseen.max(spent / 2.0));
+                control.report(Progress { seconds_left, ..progress }.detail(format!("depth {depth}")));
                 control.check()
             })?;
         }
