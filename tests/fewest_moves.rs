@@ -146,7 +146,7 @@ fn analyze_explains_moves_that_are_no_solution() {
 fn a_stopped_analysis_claims_no_optimum() {
     let solved = words("solve --json", &[ROSETTA, SMALL[0], SMALL[1]]).exits(0).json();
     let moves = format!("DU{}RL", text(&solved["moves"]));
-    let found = words("analyze --json --node-limit 1000", &[ROSETTA, &moves]).exits(3).json();
+    let found = words("analyze --json --node-limit 1000", &[ROSETTA, &moves, SMALL[0], SMALL[1]]).exits(3).json();
     assert_eq!(json!([found["status"], found["optimum"], found["shortened_length"]]), json!(["stopped", null, 52]));
     assert_eq!(found["mistakes"][0]["number"], 55);
     let whole = words("analyze --json", &[ROSETTA, &moves, SMALL[0], SMALL[1]]).exits(0).json();
