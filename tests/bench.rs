@@ -62,3 +62,14 @@ fn peak_memory_stays_within_the_budget_while_tables_are_built() {
         assert!(row["peak_memory_bytes"].as_u64().is_none_or(|peak| peak <= megabytes << 20), "{row}");
     }
 }
+
+#[test]
+fn the_default_boards_are_drawn_for_a_piped_goal() {
+    let lengths = |goal: &str, input: &[u8]| -> Vec<_> {
+        let rows = feed(optile().args(["bench", "--json", "--goal", goal]), input).exits(0).json_lines();
+        rows.iter().filter_map(|row| row["length"].as_u64()).collect()
+    };
+    let typed = lengths("1 2 3/8 0 4/7 6 5", b"");
+    assert_eq!(typed.len(), 100);
+    assert_eq!(lengths("-", b"1 2 3\n8 0 4\n7 6 5\n"), typed);
+}

@@ -218,3 +218,16 @@ fn published_24_puzzle_lengths_match() {
         assert_eq!((answer["status"].as_str(), answer["length"].to_string()), (Some("optimal"), row[26].clone()));
     }
 }
+
+#[test]
+fn a_piped_partition_file_serves_a_job_and_marks_its_folder() {
+    let dir = tempfile::tempdir().unwrap();
+    let solve = |drawing: &str| {
+        let mut command = optile();
+        command.env("OPTILE_CACHE_DIR", dir.path()).current_dir(dir.path());
+        command.args(["solve", "--json", "8 6 7/2 5 4/3 0 1", "--partition", "-", "--work-dir", "job"]);
+        feed(&mut command, drawing.as_bytes())
+    };
+    assert_eq!(solve("aaa\nabb\nbb_").exits(0).json()["length"], 31);
+    solve("aab\naab\nbb_").exits(2).says("partitions");
+}

@@ -90,19 +90,27 @@ impl SearchArgs {
         Terms { time_each: self.instance_time_limit, nodes_each: self.instance_node_limit, ..Terms::default() }
     }
 
+    pub(super) fn instances(&self) -> Result<Instances> {
+        Ok(Instances::new(self.inputs.clone(), self.size, self.goal.given(self.size)?))
+    }
+
     /// The boards, and the job if there is a work folder. `spec` is what else the results depend on.
-    pub(super) fn open(&self, format: Format, mut spec: Value, control: &Control) -> Result<(Instances, Option<Job>)> {
-        let instances = Instances::new(self.inputs.clone(), self.size, self.goal.given(self.size)?);
+    pub(super) fn open(
+        &self,
+        instances: Instances,
+        solvers: &Solvers,
+        format: Format,
+        mut spec: Value,
+    ) -> Result<(Instances, Option<Job>)> {
         let Some(dir) = &self.job.work_dir else { return Ok((instances, None)) };
         spec["metric"] = self.metric.name().into();
         spec["heuristic"] = self.heuristic.unwrap_or_default().name().into();
         spec["duplicate_pruning"] = (!self.no_duplicate_pruning).into();
-        if let Some(path) = &self.partition {
-            let catalogue = super::pdb::read_catalogue(path)?;
+        if let Some(catalogue) = &solvers.settings.catalogue {
             let views: Vec<Vec<u64>> = catalogue.views().iter().map(|view| view.patterns().into()).collect();
             spec["partitions"] = serde_json::json!({ "goal_cells": views, "plain": catalogue.is_plain, "tailored": catalogue.is_tailored });
         }
-        let (instances, job) = instances.into_job(dir, format, spec, self.job.shard(), control)?;
+        let (instances, job) = instances.into_job(dir, format, spec, self.job.shard(), &solvers.control)?;
         Ok((instances, Some(job)))
     }
 }

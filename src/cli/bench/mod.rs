@@ -12,7 +12,10 @@ use super::{
 };
 use crate::{
     Board, Result, Size, cpu,
-    formats::results::{self, IterationRow, Row},
+    formats::{
+        board::Goal,
+        results::{self, IterationRow, Row},
+    },
     job::{JobFolder, Progress, Records, system},
     solve::{Heuristic, Terms, journal::group},
     store::Format,
@@ -66,19 +69,24 @@ enum Action {
     },
 }
 
+/// Random boards of the size that `--size` or the goal has, or else 4x4.
+fn default_instances(search: &SearchArgs) -> Result<Instances> {
+    let goal = search.goal.given(search.size)?;
+    let size = search.size.or(goal.as_ref().and_then(Goal::size)).map_or(Size::new(4, 4), Ok)?;
+    let target = goal.clone().unwrap_or_default().board(size)?;
+    let boards = random::boards(&target, DEFAULT_SEED).take(DEFAULT_BOARDS).map(|board| board.to_string());
+    Ok(Instances::new(boards.collect(), Some(size), goal))
+}
+
 pub(super) fn run(args: Args) -> Result<Exit> {
     let Args { action, csv, mut search } = args;
     if let Some(Action::Compare { first, second, json }) = action {
         return compare::run(&first, &second, json);
     }
     search.heuristic.get_or_insert(Heuristic::ZeroAware);
-    if search.inputs.is_empty() {
-        let goal = search.goal.board(search.size.map_or(Size::new(4, 4), Ok)?)?;
-        search.inputs =
-            random::boards(&goal, DEFAULT_SEED).take(DEFAULT_BOARDS).map(|board| board.to_string()).collect();
-    }
+    let instances = if search.inputs.is_empty() { default_instances(&search) } else { search.instances() }?;
     let (run, mut solvers) = search.start()?;
-    let (mut instances, job) = search.open(FORMAT, json!({}), &run.control)?;
+    let (mut instances, job) = search.open(instances, &solvers, FORMAT, json!({}))?;
     let mut saved =
         SavedRows::new(job.as_ref().map(|job| job.folder().records(&run.control)).transpose()?.unwrap_or_default());
     let mut sheet = Sheet::new(search.out.as_deref(), csv, search.json)?;

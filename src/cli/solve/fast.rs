@@ -3,7 +3,7 @@
 use super::{read_window, report::Report};
 use crate::{
     Error, Result,
-    cli::{Exit, instances::Instances, output::warn, run::Run, search::SearchArgs},
+    cli::{Exit, output::warn, run::Run, search::SearchArgs},
     fast::{self, Effort, Request},
     job::Shard,
 };
@@ -14,7 +14,7 @@ const GRACE: Duration = Duration::from_millis(400);
 
 pub(super) fn run(search: &SearchArgs, within: Option<u32>, run: &Run, mut report: Report) -> Result<Exit> {
     let (control, terms) = (&run.control, search.terms());
-    let mut instances = Instances::new(search.inputs.clone(), search.size, search.goal.given(search.size)?);
+    let mut instances = search.instances()?;
     let (mut stopped_at, mut ahead) = (None, None);
     loop {
         let mut window: Vec<_> = ahead.take().into_iter().collect();

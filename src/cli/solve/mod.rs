@@ -70,7 +70,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let most_listed = if count { Some(0) } else { all.then(|| max_solutions.try_into().unwrap_or(usize::MAX)) };
     solvers.question.most_listed = most_listed;
     let spec = json!({ "within": within, "max_solutions": most_listed });
-    let (mut instances, job) = search.open(journal::FORMAT, spec, &run.control)?;
+    let (mut instances, job) = search.open(search.instances()?, &solvers, journal::FORMAT, spec)?;
     // With fewer boards than shards, each board's subtrees are shared out. Otherwise, and for counts, whole boards are.
     let shard = search.job.shard();
     let by_subtrees = most_listed.is_none() && instances.total().is_some_and(|boards| boards < shard.count);
