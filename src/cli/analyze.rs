@@ -4,7 +4,7 @@ mod report;
 
 use super::{
     Exit,
-    options::{ReplayArgs, RunArgs},
+    options::{AttemptArgs, ReplayArgs, RunArgs},
     output::Output,
 };
 use crate::{
@@ -13,7 +13,6 @@ use crate::{
     check::replay::{self, Step},
     job::Progress,
     solve::{Question, Settings},
-    tiles::Metric,
     units::parse_count,
 };
 use report::Report;
@@ -25,19 +24,8 @@ use report::Report;
   optile analyze board.txt moves.txt --metric mtm --json
   optile analyze board.txt rrdlu --notation blank --time-limit 10s")]
 pub(super) struct Args {
-    /// The start, a file that holds it, or - for standard input
-    #[arg(allow_hyphen_values = true)]
-    board: String,
-    /// Letters or the numbers of the tiles moved, a file that holds them, or -
-    moves: String,
     #[command(flatten)]
-    reading: ReplayArgs,
-    /// What counts as a move: one tile (stm), or any part of a row or column (mtm)
-    #[arg(long, default_value = "stm")]
-    metric: Metric,
-    /// Print JSON
-    #[arg(long)]
-    json: bool,
+    attempt: AttemptArgs,
     /// Write the result to a file
     #[arg(long, value_name = "FILE")]
     out: Option<std::path::PathBuf>,
@@ -49,17 +37,13 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let (start, moves) = ReplayArgs::texts(&args.board, &args.moves)?;
-    let ((start, goal), notation) = (args.reading.board(&args.board, start)?, args.reading.notation);
+    let attempt = &args.attempt;
+    let (start, moves) = ReplayArgs::texts(&attempt.board, &attempt.moves)?;
+    let ((start, goal), notation) = (attempt.reading.board(&attempt.board, start)?, attempt.reading.notation);
     let (size, target, steps) = (start.size(), goal.board(start.size())?, notation.read(&moves)?);
     check_size(size.cells(), steps.len())?;
 
-    let solves = |steps: &[Step]| replay::solves(start.tiles(), target.tiles(), size.width(), steps);
-    let other = notation.other();
-    let fault = solves(&steps).err().map(|fault| match other.read(&moves).map(|steps| solves(&steps)) {
-        Ok(Ok(_)) => format!("{fault}. With --notation {} they do solve the board", other.name()),
-        _ => fault,
-    });
+    let fault = attempt.replay(&start, &target, &moves)?.err();
     let legal = legal_part(&start, &steps);
 
     let mut run = args.run.start()?;
@@ -69,20 +53,21 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let mut out = Output::to(args.out.as_deref())?;
     run.control.report(Progress::new("analysing", 0, 0));
     let settings = Settings { memory: run.memory, ..Settings::default() };
-    let question = Question { metric: args.metric, most_listed: None };
+    let question = Question { metric: attempt.metric, most_listed: None };
     let mut solver = Solver::with(&target, settings, run.control.clone()).asking(question);
-    let analysis = start.can_reach(&target).then(|| analyse(&mut solver, args.metric, &start, &legal)).transpose()?;
+    let analysis =
+        start.can_reach(&target).then(|| analyse(&mut solver, attempt.metric, &start, &legal)).transpose()?;
 
     let stop = run.control.stopped().filter(|_| analysis.as_ref().is_some_and(|analysis| !analysis.is_complete()));
     let report = Report {
         goal: goal.shown(size),
-        metric: args.metric,
+        metric: attempt.metric,
         notation,
         is_legal: legal.len() == steps.len(),
         fault,
         stop,
     };
-    if args.json { out.json(&report.json(analysis.as_ref())) } else { out.line(report.text(analysis.as_ref())) }?;
+    if attempt.json { out.json(&report.json(analysis.as_ref())) } else { out.line(report.text(analysis.as_ref())) }?;
     out.flush()?;
     Ok(match (stop, report.fault) {
         (Some(_), _) => Exit::Stopped,

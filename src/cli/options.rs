@@ -2,6 +2,7 @@
 
 use crate::{
     Board, Control, Error, Result, Size,
+    check::replay::{self, Step},
     formats::{
         board::{self, Goal},
         hanoi,
@@ -126,6 +127,41 @@ impl ReplayArgs {
         let given = self.goal.given(self.size)?;
         let listed = board::from_read_argument(argument, text, self.size.or(given.as_ref().and_then(Goal::size)))?;
         Ok((listed.board, given.or(listed.goal).unwrap_or_default()))
+    }
+}
+
+/// A board and the moves that are meant to solve it.
+#[derive(clap::Args)]
+pub(super) struct AttemptArgs {
+    /// The start, a file that holds it, or - for standard input
+    #[arg(allow_hyphen_values = true)]
+    pub board: String,
+    /// Letters or the numbers of the tiles moved, a file that holds them, or -
+    pub moves: String,
+    #[command(flatten)]
+    pub reading: ReplayArgs,
+    /// What counts as a move: one tile (stm), or any part of a row or column (mtm)
+    #[arg(long, default_value = "stm")]
+    pub metric: Metric,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl AttemptArgs {
+    /// The blank's moves as letters if the text `moves` solves the board, or else why it does not.
+    pub(super) fn replay(
+        &self,
+        start: &Board,
+        goal: &Board,
+        moves: &str,
+    ) -> Result<std::result::Result<String, String>> {
+        let solves = |steps: Vec<Step>| replay::solves(start.tiles(), goal.tiles(), start.size().width(), &steps);
+        let (given, other) = (self.reading.notation, self.reading.notation.other());
+        Ok(solves(given.read(moves)?).map_err(|fault| match other.read(moves).map(solves) {
+            Ok(Ok(_)) => format!("{fault}. With --notation {} they do solve the board", other.name()),
+            _ => fault,
+        }))
     }
 }
 
