@@ -1,9 +1,10 @@
 //! The numbering of blocks: sets of occupied cells in rising order, and within each its free regions,
 //! the largest first and then by lowest cell.
 
-use super::Pattern;
+use super::{MAX_TILES, Pattern};
 use crate::{Size, tiles::Packed};
 use hashbrown::HashMap;
+use std::sync::Arc;
 
 /// Sets of cells as bit masks.
 #[derive(Clone, Copy)]
@@ -198,5 +199,15 @@ impl Blocks {
         } else {
             first + usize::from(self.region_maps[map + blank])
         }
+    }
+}
+
+/// The numberings met so far among patterns of one board and one kind of entry, which differ only by the number of tiles.
+#[derive(Default)]
+pub(super) struct SharedBlocks([Option<Arc<Blocks>>; MAX_TILES + 1]);
+
+impl SharedBlocks {
+    pub(super) fn of(&mut self, pattern: Pattern) -> Arc<Blocks> {
+        self.0[pattern.tiles()].get_or_insert_with(|| Arc::new(Blocks::of(pattern))).clone()
     }
 }

@@ -12,6 +12,7 @@ const UNREACHABLE: usize = 255;
 
 pub(crate) struct Filed {
     pub pattern: Pattern,
+    blocks: Blocks,
     path: PathBuf,
     sealed: Sealed,
 }
@@ -27,10 +28,12 @@ impl Filed {
         let sealed = Sealed::open(path, FORMAT)?;
         // The estimate keeps a header from asking for an index far larger than its file.
         let fits = |pattern: &Pattern| pattern.cost().file_bytes / 2 <= sealed.payload().len() as u64;
-        let pattern = Pattern::from_about(sealed.about()).filter(fits);
-        let pattern = pattern.filter(|&pattern| pattern.payload_bytes(&Blocks::of(pattern)) == sealed.payload().len());
-        let pattern = pattern.ok_or_else(|| Error::damaged(path, "its header describes no table of this length"))?;
-        Ok(Self { pattern, path: path.into(), sealed })
+        let (pattern, blocks) = Pattern::from_about(sealed.about())
+            .filter(fits)
+            .map(|pattern| (pattern, Blocks::of(pattern)))
+            .filter(|(pattern, blocks)| pattern.payload_bytes(blocks) == sealed.payload().len())
+            .ok_or_else(|| Error::damaged(path, "its header describes no table of this length"))?;
+        Ok(Self { pattern, blocks, path: path.into(), sealed })
     }
 
     pub(crate) fn payload(&self) -> &[u8] {
@@ -69,7 +72,7 @@ impl Filed {
         if cost.build_bytes + cost.file_bytes + self.payload().len() as u64 > workshop.memory {
             return Ok(None);
         }
-        workshop.derive(pattern, &Blocks::of(pattern), control, |payload| payload.to_buffer()).map(Some)
+        workshop.derive(pattern, &self.blocks, control, |payload| payload.to_buffer()).map(Some)
     }
 
     /// Builds the table again, and compares every byte.
@@ -84,6 +87,6 @@ impl Filed {
             at += bytes.len();
             Ok(())
         };
-        workshop.derive(self.pattern, &Blocks::of(self.pattern), control, |payload| payload.emit(&mut compare))
+        workshop.derive(self.pattern, &self.blocks, control, |payload| payload.emit(&mut compare))
     }
 }

@@ -1,8 +1,8 @@
 //! The tables behind one heuristic: the maximum, over some partitions, of the sum over their patterns.
 
 use super::{
-    Blocks, Entries, Index, MAX_CELLS, MAX_TILES, Partition, Pattern, Table, Word, Workshop, cells_of, pool::Pool,
-    table::Descent,
+    Entries, Index, MAX_CELLS, MAX_TILES, Partition, Pattern, Table, Word, Workshop, blocks::SharedBlocks, cells_of,
+    pool::Pool, table::Descent,
 };
 use crate::{Control, Result, Size, cpu, tiles::Symmetry};
 use std::sync::Arc;
@@ -140,11 +140,8 @@ impl Plan {
 
     /// Loads each table, or builds it.
     pub(crate) fn open(&self, workshop: &Workshop, control: &Control) -> Result<TableSet> {
-        let mut blocks_by_tiles: [Option<Arc<Blocks>>; MAX_TILES + 1] = Default::default();
-        let mut open = |pattern: Pattern, workshop: &Workshop| {
-            let blocks = blocks_by_tiles[pattern.tiles()].get_or_insert_with(|| Arc::new(Blocks::of(pattern)));
-            Table::open(pattern, blocks.clone(), workshop, control)
-        };
+        let mut blocks = SharedBlocks::default();
+        let mut open = |pattern, workshop: &Workshop| Table::open(pattern, blocks.of(pattern), workshop, control);
         // All builds come first, and each lets go of its table, so that the next has all the memory.
         let (mut left, mut tables) = (workshop.clone(), Vec::new());
         let is_cached = |pattern: Pattern| workshop.cache.holds(&pattern.file_name());

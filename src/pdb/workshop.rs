@@ -1,6 +1,6 @@
 //! Where tables are built and kept, and what a build may use.
 
-use super::{Blocks, Pattern, build};
+use super::{Blocks, Pattern, blocks::SharedBlocks, build};
 use crate::{
     Control, Error, Result, cpu,
     job::{JobFolder, system},
@@ -47,7 +47,7 @@ impl Workshop {
         if cost.blocks > build::MOST_BLOCKS {
             return refuse(format!("{} on disk, and more blocks than a build can number", show_bytes(cost.file_bytes)));
         }
-        if cost.least_build_bytes > self.memory && cost.build_bytes > self.memory {
+        if cost.least_build_bytes > self.memory {
             let (least, given) = (show_bytes(cost.least_build_bytes), show_bytes(self.memory));
             return refuse(format!("{least} of memory even if it spills to disk, and --memory leaves {given}"));
         }
@@ -98,9 +98,17 @@ impl Workshop {
         Ok(stored)
     }
 
-    /// Makes sure that the cache has a sound copy of the table, if it can take one.
-    pub(crate) fn prepare_table(&self, pattern: Pattern, control: &Control) -> Result<()> {
-        self.load_or_build(pattern, &Blocks::of(pattern), control).map(drop)
+    /// Makes sure that the cache has a sound copy of each table. They are of one board and one kind of entry.
+    pub(crate) fn stock(&self, patterns: &[Pattern], control: &Control) -> Result<()> {
+        let mut blocks = SharedBlocks::default();
+        for &pattern in patterns {
+            self.load_or_build(pattern, &blocks.of(pattern), control)?;
+            if !self.cache.holds(&pattern.file_name()) {
+                let cause = format!("{} could not be saved; set OPTILE_CACHE_DIR", pattern.file_name());
+                return Err(Error::input(self.cache.dir().display(), cause));
+            }
+        }
+        Ok(())
     }
 
     fn prepare(&self, pattern: Pattern) -> Result<Option<PathBuf>> {

@@ -104,13 +104,7 @@ pub(super) fn run(args: Args, printer: &mut Printer) -> Result<()> {
     if args.dry_run {
         return Ok(());
     }
-    for &pattern in &patterns {
-        workshop.prepare_table(pattern, &run.control)?;
-        if !cache.holds(&pattern.file_name()) {
-            let cause = format!("{} could not be saved; set OPTILE_CACHE_DIR", pattern.file_name());
-            return Err(Error::input(cache.dir().display(), cause));
-        }
-    }
+    workshop.stock(&patterns, &run.control)?;
     plan.map(|plan| automaton_for(&plan, &settings, &run.control)).transpose()?;
     let files: Vec<String> = patterns.iter().map(|pattern| pattern.file_name()).collect();
     let (dir, seconds) = (cache.dir().display().to_string(), began.elapsed().as_secs_f64());
