@@ -27,7 +27,6 @@ struct Node {
 pub(crate) struct Sample {
     labels: Vec<u32>,
     blank: usize,
-
     /// The root first, and each node after its parent.
     nodes: Vec<Node>,
     /// For each depth, one past its last node.
@@ -46,7 +45,6 @@ pub(crate) struct Sample {
 struct Probe {
     node: Node,
     edge: Edge,
-
     parts: Vec<(Word, u32)>,
     weight: f64,
     promise: f64,
@@ -80,7 +78,6 @@ impl Sample {
         let mut layer = vec![Probe {
             node: Node::default(),
             edge: automaton.start(blank),
-
             parts: plan
                 .parts()
                 .iter()
@@ -198,6 +195,15 @@ impl Sample {
         Ok(values)
     }
 
+    /// A partition's value at each node, from the [`values`](Self::values) of its patterns.
+    pub(crate) fn sums<'a>(&self, patterns: impl Iterator<Item = &'a Vec<u8>>) -> Vec<u8> {
+        let mut sums = vec![0u8; self.len()];
+        for values in patterns {
+            sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum = sum.saturating_add(value));
+        }
+        sums
+    }
+
     /// A bit for each node that a heuristic with these values expands.
     pub(super) fn expanded(&self, estimates: &[u8]) -> Vec<u64> {
         let mut flags: Vec<u8> = estimates
@@ -231,6 +237,11 @@ impl Sample {
             generated += weight * f64::from(children);
         }
         Counts { expanded: expanded.round() as u64, generated: generated.round() as u64 }
+    }
+
+    /// The iteration's size if every sampled node is expanded, as they are in a sample drawn for its guide alone.
+    pub(crate) fn total(&self) -> Counts {
+        self.predict(&vec![0; self.len()])
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -3,7 +3,7 @@
 //! Which partition prunes best depends on where the tiles are, far more than on the partition. So a large iteration is
 //! sampled first, and each candidate is tried on the sample. The choice changes the work, never the answer.
 
-use super::{Engine, Guide, Sample};
+use super::{Engine, Guide, Sample, batched::MOST_VECTOR_VIEWS};
 use crate::{Result, pdb::cells_of};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -15,7 +15,6 @@ const PILOT_WIDTH: f64 = 16.0;
 const WIDEST: f64 = 1500.0;
 /// The nodes that carry a thinned sample's weight, for each unit of its width.
 const THINNED: f64 = 8.0;
-const MOST_VIEWS: usize = 8;
 
 // Costs, in units of a generated node. They are constants, not timings, so that a run is repeatable.
 /// Of drawing a sample and of reading one pattern on it, for each unit of its width.
@@ -36,7 +35,7 @@ impl Engine {
         let Some(pool) = tables.pool().filter(|_| bound < u8::MAX.into()) else { return Ok(None) };
         let mut rng = ChaCha8Rng::seed_from_u64(bound.into());
         let pilot = Sample::draw(self, labels, bound, (PILOT_WIDTH, false), &mut rng)?;
-        let nodes = pilot.predict(&vec![0; pilot.len()]).generated as f64;
+        let nodes = pilot.total().generated as f64;
         let cost = DRAWING + READING * pool.parts.len() as f64;
         let width = (nodes / GAIN * ERROR / cost).sqrt().min(WIDEST);
         if width * cost > nodes / 4.0 {
@@ -56,13 +55,7 @@ impl Engine {
 
 /// Adds the partition that prunes most until one more would cost more time than it saves, and reconsiders each once.
 fn choose(partitions: &[Vec<usize>], values: &[Vec<u8>], sample: &Sample) -> Vec<usize> {
-    let expands = |parts: &Vec<usize>| {
-        let mut sums = vec![0u8; sample.len()];
-        for &part in parts {
-            sums.iter_mut().zip(&values[part]).for_each(|(sum, &value)| *sum = sum.saturating_add(value));
-        }
-        sample.expanded(&sums)
-    };
+    let expands = |parts: &Vec<usize>| sample.expanded(&sample.sums(parts.iter().map(|&part| &values[part])));
     let expanded: Vec<Vec<u64>> = partitions.par_iter().map(expands).collect();
     let weights = sample.generated_by_node();
     // The best partition to add to these, and the nodes that are then left.
@@ -84,7 +77,8 @@ fn choose(partitions: &[Vec<usize>], values: &[Vec<u8>], sample: &Sample) -> Vec
         rated.min_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)))
     };
     let (mut chosen, mut time) = (Vec::new(), f64::INFINITY);
-    while let Some((best, nodes)) = best_with(&chosen).filter(|_| chosen.len() < MOST_VIEWS) {
+    while chosen.len() < MOST_VECTOR_VIEWS {
+        let Some((best, nodes)) = best_with(&chosen) else { break };
         let time_with = nodes * (FIXED_COST + (chosen.len() + 1) as f64);
         if time_with >= time {
             break;
@@ -96,6 +90,5 @@ fn choose(partitions: &[Vec<usize>], values: &[Vec<u8>], sample: &Sample) -> Vec
         chosen.remove(0);
         chosen.extend(best_with(&chosen).map(|(best, _)| best));
     }
-
     chosen
 }

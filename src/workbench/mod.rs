@@ -73,7 +73,7 @@ impl Trial {
             let tailored = engine.tailored(labels, bound)?;
             let sample = Sample::draw(tailored.as_ref().unwrap_or(engine), labels, bound, (SAMPLE_WIDTH, false), rng)?;
             // It holds only what the engine expands.
-            Ok(sample.predict(&vec![0; sample.len()]).generated)
+            Ok(sample.total().generated)
         })
     }
 

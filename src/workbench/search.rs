@@ -198,12 +198,7 @@ impl Climber<'_> {
         let predict = |(index, sample): (usize, &Sample)| {
             let mut greatest = vec![0u8; sample.len()];
             for view in &views {
-                let mut sums = vec![0u8; sample.len()];
-                for mask in view.patterns() {
-                    sums.iter_mut()
-                        .zip(&self.values[mask][index])
-                        .for_each(|(sum, &value)| *sum = sum.saturating_add(value));
-                }
+                let sums = sample.sums(view.patterns().iter().map(|mask| &self.values[mask][index]));
                 greatest.iter_mut().zip(sums).for_each(|(greatest, sum)| *greatest = sum.max(*greatest));
             }
             sample.predict(&greatest).generated

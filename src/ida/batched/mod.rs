@@ -20,6 +20,8 @@ use stacks::{Layout, Stacks};
 use std::{ops::Range, sync::Arc};
 
 const SLICE_NODES: u64 = 1 << 21;
+/// The vector step keeps a byte for each view in two columns.
+pub(super) const MOST_VECTOR_VIEWS: usize = 8;
 
 /// The dimensions of a worker.
 #[derive(Clone, Copy)]

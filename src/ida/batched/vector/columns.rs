@@ -1,11 +1,9 @@
 //! The children of one step, a column for each thing known of them, and the squeezing out of those that are pruned.
 
 use super::arithmetic::{SURVIVORS, Vector, add, all, and, joined, xor};
-use crate::ida::batched::stacks::MOST_CHILDREN;
+use crate::ida::batched::{MOST_VECTOR_VIEWS, stacks::MOST_CHILDREN};
 use std::arch::x86_64::*;
 
-/// A byte for each view fits two columns.
-pub(super) const MOST_VIEWS: usize = 8;
 pub(super) const MOST_TAKEN: usize = 256;
 /// Room for every child and a register more, padded so that columns do not share cache sets.
 const PLACES: usize = MOST_CHILDREN * MOST_TAKEN + 80;
@@ -21,7 +19,7 @@ pub(super) struct Columns {
     /// A byte each: the column and row that the tile leaves, and those that it enters.
     pub coordinates: Column,
     /// A byte a view.
-    pub slacks: [Column; MOST_VIEWS / 4],
+    pub slacks: [Column; MOST_VECTOR_VIEWS / 4],
     // These carry one view's look-ups from loop to loop.
     pub occupied: Column,
     /// The word's high half, as it is if the value rose.
@@ -34,7 +32,7 @@ pub(super) struct Columns {
     pub blanks: Column,
     pub addresses: Column<u64>,
     /// What each view found, left in the places that the children then had.
-    pub moves: [Moves; MOST_VIEWS],
+    pub moves: [Moves; MOST_VECTOR_VIEWS],
 }
 
 #[repr(C)]

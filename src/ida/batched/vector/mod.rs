@@ -13,7 +13,10 @@ mod view;
 
 pub(super) use arithmetic::split_word;
 
-use super::stacks::{MOST_LANES, REMAINING_AT, SLACK_AT, Stacks};
+use super::{
+    MOST_VECTOR_VIEWS,
+    stacks::{MOST_LANES, REMAINING_AT, SLACK_AT, Stacks},
+};
 use crate::{
     Result,
     cpu::{self, Level},
@@ -22,7 +25,7 @@ use crate::{
     store::Buffer,
 };
 use arithmetic::{Vector, add, all, and, halves, joined, moved, or, order_rank, pick};
-use columns::{Column, Columns, MOST_TAKEN, MOST_VIEWS, load, prune, store};
+use columns::{Column, Columns, MOST_TAKEN, load, prune, store};
 use std::{arch::x86_64::*, ops::Range};
 use view::{MOST_PARTS, View};
 
@@ -49,7 +52,7 @@ impl<'a> Vectorised<'a> {
         let plan = set.plan();
         level.min(cpu::detect()) >= Level::Avx2
             && plan.size().cells() <= MOST_CELLS
-            && plan.views() <= MOST_VIEWS
+            && plan.views() <= MOST_VECTOR_VIEWS
             && plan.parts().chunk_by(|a, b| a.view == b.view).all(|parts| parts.len() <= MOST_PARTS)
             && plan.parts().iter().all(|part| set.table(part).bit_rows().len() / 4 <= u32::MAX as usize)
     }
@@ -312,7 +315,7 @@ impl<'a> Vectorised<'a> {
                 }
             }
         }
-        let words_at: [usize; MOST_VIEWS] =
+        let words_at: [usize; MOST_VECTOR_VIEWS] =
             std::array::from_fn(|view| self.views.get(view).map_or(0, |view| view.words_at));
         for lane in lanes {
             let end = columns.origins[..count].partition_point(|&origin| ((origin >> 8) as usize) < self.ends[lane]);
