@@ -81,7 +81,7 @@ impl Engine {
     /// The largest bound that a worker for many boards can search to.
     pub(super) fn longest_quick_bound(&self) -> u32 {
         match &self.guide {
-            Guide::ZeroAware(tables) => Shape::new(tables, Load::ManyBoards, self.level).longest,
+            Guide::ZeroAware(tables) => Shape::new(tables, Load::ManyBoards, self.level).longest(),
             _ => super::LONGEST_BOUND,
         }
     }

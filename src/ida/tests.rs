@@ -116,6 +116,21 @@ fn quick_search(engine: &Engine, labels: &[u32]) -> Ledger {
 }
 
 #[test]
+fn a_narrow_boards_long_solutions_need_no_splitting() {
+    let dir = tempfile::tempdir().unwrap();
+    let (cache, goal, mut rng) = (Cache::at(dir.path()), Board::blank_last(size(6, 2)), rng(6));
+    let frame = Frame::new(&goal);
+    let engine = engine(&frame, Guide::ZeroAware(tables(&frame, 2, Entries::ZeroAwareBits, &cache)), 12, &cache);
+    let mut longest = 0;
+    for _ in 0..100 {
+        let board = Board::random(&goal, &mut rng);
+        let solution = quick_search(&engine, &frame.labels(&board)).solution;
+        longest = longest.max(solution.unwrap_or_else(|| panic!("{board} was left unsolved")).0.len());
+    }
+    assert!(longest > 60, "{longest}");
+}
+
+#[test]
 fn splitting_loses_no_shallow_solution_and_counts_no_node_twice() {
     let dir = tempfile::tempdir().unwrap();
     let (cache, goal) = (Cache::at(dir.path()), Board::blank_last(size(3, 3)));

@@ -29,23 +29,28 @@ pub(super) struct Shape {
     lanes: usize,
     /// The nodes that a step takes from each lane. Past a solution they are wasted, so small trees get few.
     width: usize,
-    /// The largest bound that it is for.
-    pub longest: u32,
     layout: Layout,
     level: Level,
 }
 
 impl Shape {
     pub(super) fn new(tables: &TableSet, load: Load, level: Level) -> Self {
+        let size = tables.plan().size();
         let (lanes, width, bound) = match load {
-            Load::ManyBoards => (8, 16, 4 * tables.plan().size().cells() as u32),
+            // Room for a random board's solution, which takes each tile about the length of the board.
+            Load::ManyBoards => (8, 16, ((size.cells() - 1) * size.width().max(4)) as u32),
             Load::OneBoard { bound } => (2, 64, bound),
         };
         #[cfg(target_arch = "x86_64")]
         let is_vectorised = vector::Vectorised::suits(tables, level);
         #[cfg(not(target_arch = "x86_64"))]
         let is_vectorised = false;
-        Self { lanes, width, longest: bound, layout: Layout::new(tables.plan(), bound, is_vectorised), level }
+        Self { lanes, width, layout: Layout::new(tables.plan(), bound, is_vectorised), level }
+    }
+
+    /// The largest bound that it can search to.
+    pub(super) fn longest(self) -> u32 {
+        self.layout.longest()
     }
 }
 
