@@ -6,13 +6,16 @@ use std::{fmt, io, path::PathBuf};
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a call gave no answer.
+///
+/// A message names a setting as ``option `memory` `` or, with a value, ``option `size=3x2` ``. The name is that of the
+/// method that sets it. A front end can put its own spelling there with [`respell_options`].
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The input is malformed, or contradicts itself or the options.
     #[error("{place}: {cause}")]
     Input {
-        /// Where the fault is: a file and line, an argument or a flag.
+        /// Where the fault is: a file and line, an argument or an option.
         place: String,
         /// What is wrong there.
         cause: String,
@@ -44,7 +47,8 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn input(place: impl fmt::Display, cause: impl fmt::Display) -> Self {
+    /// An [`Error::Input`].
+    pub fn input(place: impl fmt::Display, cause: impl fmt::Display) -> Self {
         Self::Input { place: place.to_string(), cause: cause.to_string() }
     }
 
@@ -53,7 +57,7 @@ impl Error {
     }
 
     /// For `map_err`: `fs::read(path).map_err(Error::io("read", path))`.
-    pub(crate) fn io(action: &'static str, path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+    pub fn io(action: &'static str, path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Io { action, path: path.into(), source }
     }
 
@@ -63,12 +67,33 @@ impl Error {
     }
 
     /// Moves an input error to the place that the caller knows better.
-    pub(crate) fn at(self, place: impl fmt::Display) -> Self {
+    #[must_use]
+    pub fn at(self, place: impl fmt::Display) -> Self {
         match self {
             Self::Input { cause, .. } | Self::Limit(cause) => Self::input(place, cause),
             other => other,
         }
     }
+}
+
+/// Rewrites each option that a message names. `spell` is given the option's name, and its value if there is one.
+///
+/// ```
+/// let flag = |name: &str, value: Option<&str>| format!("--{name} {}", value.unwrap_or("SIZE"));
+/// assert_eq!(optile::respell_options("raise option `memory`", flag), "raise --memory SIZE");
+/// assert_eq!(optile::respell_options("try option `size=3x2`.", flag), "try --size 3x2.");
+/// ```
+pub fn respell_options(message: &str, spell: impl Fn(&str, Option<&str>) -> String) -> String {
+    let (mut respelled, mut rest) = (String::new(), message);
+    while let Some((before, after)) = rest.split_once("option `")
+        && let Some((option, after)) = after.split_once('`')
+    {
+        let (name, value) = option.split_once('=').map_or((option, None), |(name, value)| (name, Some(value)));
+        respelled += before;
+        respelled += &spell(name, value);
+        rest = after;
+    }
+    respelled + rest
 }
 
 /// What ended a piece of work early.

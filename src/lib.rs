@@ -38,37 +38,30 @@
 //! [`bfs`] counts the positions at each depth of any state space, [`hanoi`] solves the Tower of Hanoi, and
 //! [`steiner`] runs the reduction from rectilinear Steiner trees.
 
-mod analysis;
+// The command line names the library as any other client does.
+#[cfg(feature = "cli")]
+extern crate self as optile;
+
 pub mod bfs;
-mod bounds;
-mod check;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod cpu;
-mod diameter;
 mod error;
-mod fast;
-mod formats;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;
 #[cfg(all(test, not(fuzzing)))]
 mod fuzzing;
 pub mod hanoi;
-mod hanoi_search;
-mod ida;
-mod job;
-mod pdb;
-mod render;
-mod reproduce;
-mod solve;
+pub mod io;
+pub mod reproduce;
+pub mod runtime;
 pub mod steiner;
-mod store;
-mod tiles;
-mod units;
-mod workbench;
+pub mod tiles;
 
-pub use error::{Error, Result, StopReason};
-pub use job::Control;
-pub use solve::{Answer, Solver, Status};
-pub use tiles::{Board, Move, Size};
+pub use error::{Error, Result, StopReason, respell_options};
+pub use runtime::job::Control;
+pub use tiles::{
+    Board, Move, Size,
+    solve::{Answer, Solver, Status},
+};

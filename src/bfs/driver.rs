@@ -15,8 +15,11 @@ use super::{
 };
 use crate::{
     Error, Result, StopReason,
-    job::{Progress, system},
-    units::{show_bytes, show_count},
+    runtime::{
+        job::Progress,
+        system,
+        units::{show_bytes, show_count},
+    },
 };
 use std::time::{Duration, Instant};
 
@@ -212,7 +215,7 @@ impl<'a> Driver<'a> {
         }
         if self.bookkeeping() > self.budget.resident {
             return Err(Error::Limit(
-                "the counts and the layers' indexes no longer fit in memory; raise --memory".into(),
+                "the counts and the layers' indexes no longer fit in memory; raise option `memory`".into(),
             ));
         }
         Ok(())
@@ -308,7 +311,7 @@ impl<'a> Driver<'a> {
         let (dir, free) = (dir.display(), show_bytes(free));
         Err(Error::Limit(format!(
             "going on needs {needs} of disk, and {dir} has room for {free}; \
-             give --max-depth, another --work-dir, or --disk SIZE to go as far as that allows"
+             give --max-depth, another --work-dir, or option `disk` SIZE to go as far as that allows"
         )))
     }
 

@@ -12,10 +12,8 @@ use super::{
     plan::{self, Batch, Span},
 };
 use crate::{Control, Result};
-use std::{
-    ops::Range,
-    sync::{Condvar, Mutex, PoisonError},
-};
+use parking_lot::{Condvar, Mutex};
+use std::ops::Range;
 
 /// Everything that the next layer is computed from.
 #[derive(Clone, Copy)]
@@ -209,9 +207,11 @@ impl Workers {
     }
 
     pub(super) fn expand(&self, step: &Step, span: &Span, sink: Sink) -> Result<Layer> {
-        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let worker =
-            self.returned.wait_while(idle, |idle| idle.is_empty()).unwrap_or_else(PoisonError::into_inner).pop();
+        let worker = {
+            let mut idle = self.idle.lock();
+            self.returned.wait_while(&mut idle, |idle| idle.is_empty());
+            idle.pop()
+        };
         let mut loan = Loan { workers: self, worker: worker.flatten() };
         loan.worker.get_or_insert_with(|| Worker::new(step.shape)).expand(step, span, sink)
     }
@@ -225,7 +225,7 @@ struct Loan<'a> {
 
 impl Drop for Loan<'_> {
     fn drop(&mut self) {
-        self.workers.idle.lock().unwrap_or_else(PoisonError::into_inner).push(self.worker.take());
+        self.workers.idle.lock().push(self.worker.take());
         self.workers.returned.notify_one();
     }
 }

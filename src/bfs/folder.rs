@@ -19,8 +19,10 @@ use super::{
 };
 use crate::{
     Error, Result,
-    store::{self, Format, Sealed},
-    units::show_bytes,
+    runtime::{
+        store::{self, Format, Sealed},
+        units::show_bytes,
+    },
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::{
@@ -139,8 +141,9 @@ impl Folder {
         if description.try_exists().map_err(Error::io("read", &description))? {
             return Ok(());
         }
-        let cause =
-            format!("it has no job.json, but holds {name}, which a search would delete; use another --work-dir");
+        let cause = format!(
+            "it has no job.json, but holds {name}, which a search would delete; name another in option `work_dir`"
+        );
         Err(Error::input(self.dir.display(), cause))
     }
 
@@ -199,7 +202,7 @@ impl Folder {
         let used = self.used.fetch_add(bytes, Relaxed) + bytes;
         if let Some(cap) = self.cap.filter(|&cap| used > cap) {
             return Err(Error::Limit(format!(
-                "the layers would pass the disk cap of {}; raise --disk",
+                "the layers would pass the disk cap of {}; raise option `disk`",
                 show_bytes(cap)
             )));
         }

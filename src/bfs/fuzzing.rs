@@ -6,7 +6,7 @@ use super::{
     page::PageBuilder,
     segment::{self, TRAILER_BYTES},
 };
-use crate::store::checksum;
+use crate::runtime::store::checksum;
 use std::{fs, path::Path};
 
 const SPAN: u64 = 5;

@@ -1,7 +1,7 @@
 //! The states at one depth: pages in key order, in memory or in files, with an index that is always in memory.
 
 use super::{Shape, State, block::Words, expand::link_bytes, kernel::Kernel, page::PageBuilder, page::for_each_block};
-use crate::{Error, Result, store};
+use crate::{Error, Result, runtime::store};
 use std::{fs::File, ops::Range, os::unix::fs::FileExt, path::Path, sync::Arc};
 
 pub(super) enum Place {

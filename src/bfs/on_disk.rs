@@ -9,12 +9,13 @@ use super::{
     plan::{self, Span},
     segment,
 };
-use crate::{Error, Result, job::Shard, store};
+use crate::{
+    Error, Result,
+    runtime::{job::Shard, store},
+};
+use parking_lot::Mutex;
 use std::{
-    sync::{
-        Mutex, PoisonError,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
     thread,
     time::Duration,
 };
@@ -86,7 +87,7 @@ impl DiskStep<'_> {
         let failure = Mutex::new(None);
         let fail = |error| {
             next.store(missing.len(), Relaxed);
-            failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+            failure.lock().get_or_insert(error);
         };
         let work = || {
             while let Some(&segment) = missing.get(next.fetch_add(1, Relaxed)) {
@@ -105,7 +106,7 @@ impl DiskStep<'_> {
             }
             work();
         });
-        failure.into_inner().unwrap_or_else(PoisonError::into_inner).map_or(Ok(()), Err)
+        failure.into_inner().map_or(Ok(()), Err)
     }
 
     /// Returns whether the segment is now there.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::expand::Step;
-use crate::{Result, store};
+use crate::{Result, runtime::store};
 
 /// The keys from `first` to `last`, both included.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

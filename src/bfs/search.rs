@@ -6,7 +6,10 @@ use super::{
 };
 use crate::{
     Control, Error, Result, StopReason,
-    job::{JobFolder, Shard, system},
+    runtime::{
+        job::{JobFolder, Shard},
+        system,
+    },
 };
 use std::path::PathBuf;
 

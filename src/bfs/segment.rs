@@ -14,7 +14,7 @@ use super::{
     Shape,
     layer::{Layer, Page, Place},
 };
-use crate::{Error, Result, store};
+use crate::{Error, Result, runtime::store};
 use std::{fmt::Display, fs::File, io::ErrorKind, os::unix::fs::FileExt, path::Path, sync::Arc};
 
 const MAGIC: &[u8; 8] = b"OPTBFS1\n";

@@ -7,8 +7,10 @@ use super::{
 };
 use crate::{
     Error, Result,
-    job::Job,
-    store::{self, Cache},
+    runtime::{
+        job::Job,
+        store::{self, Cache},
+    },
 };
 use serde_json::{Value, json};
 use std::{

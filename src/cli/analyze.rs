@@ -7,14 +7,15 @@ use super::{
     options::{AttemptArgs, ReplayArgs, RunArgs},
     output::Output,
 };
-use crate::{
+use optile::{
     Board, Move, Result, Solver,
-    analysis::{analyse, check_size},
-    check::replay::{self, Step},
-    job::Progress,
-    solve::{Question, Settings},
-    units::parse_count,
+    runtime::{Progress, units::parse_count},
+    tiles::{
+        analysis::{analyse, check_size},
+        solve::{Question, Settings},
+    },
 };
+use optile_check::replay::{self, Step};
 use report::Report;
 
 /// Hold a solution against the optimum, and show each move that wasted distance

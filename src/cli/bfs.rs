@@ -8,12 +8,14 @@ use super::{
     options::{GoalArg, JobArgs, MergeArgs, RunArgs},
     output::{Output, warn},
 };
-use crate::{
+use optile::{
     Error, Result, Size,
     bfs::{Census, End, FORMAT, Search, TileSpace},
-    job::JobFolder,
+    runtime::{
+        job::JobFolder,
+        units::{parse_bytes, show_bytes, show_count},
+    },
     tiles::Metric,
-    units::{parse_bytes, show_bytes, show_count},
 };
 use puzzle::{Description, Puzzle};
 use report::{Form, Report};
@@ -153,8 +155,10 @@ fn file_forms(paths: &[PathBuf]) -> Result<Vec<(&Path, Form)>> {
 
 fn finish(report: &Report, form: Form, files: &[(&Path, Form)]) -> Result<Exit> {
     // Neither a closed pipe nor a bad file may lose the other's copy of a long search.
-    let saved: Vec<Result<()>> =
-        files.iter().map(|&(path, form)| crate::store::write_atomic(path, |file| report.write(form, file))).collect();
+    let saved: Vec<Result<()>> = files
+        .iter()
+        .map(|&(path, form)| optile::runtime::write_atomic(path, |file| report.write(form, file)))
+        .collect();
     let mut text = Vec::new();
     report.write(form, &mut text).map_err(Error::io("write to", "standard output"))?;
     let mut output = Output::stdout();

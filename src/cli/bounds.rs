@@ -1,10 +1,11 @@
 //! `optile bounds`.
 
 use super::{Exit, options::RunArgs, output::Output};
-use crate::{
+use optile::{
     Result,
-    bounds::{self, DIAMETER_SOURCE, LARGEST_MEASURED, Row},
-    render, store,
+    io::render,
+    runtime::write_atomic,
+    tiles::bounds::{self, DIAMETER_SOURCE, LARGEST_MEASURED, Row},
 };
 use std::path::PathBuf;
 
@@ -38,7 +39,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     }
     out.flush()?;
     if let Some(path) = &args.out {
-        store::write_atomic(path, |file| file.write_all(render::bounds::svg(&rows).as_bytes()))?;
+        write_atomic(path, |file| file.write_all(render::bounds::svg(&rows).as_bytes()))?;
     }
     Ok(Exit::Answered)
 }

@@ -1,7 +1,8 @@
 //! `optile check`.
 
 use super::{Exit, output::Output};
-use crate::{Result, check, formats::text};
+use optile::{Result, io::text};
+use optile_check as check;
 use serde_json::json;
 use std::path::PathBuf;
 

@@ -1,9 +1,9 @@
 //! `optile completions`.
 
 use super::{Command, Exit, output::Output};
-use crate::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
+use optile::Result;
 
 /// Print a script that lets a shell complete optile's commands and flags
 #[derive(clap::Args)]

@@ -5,11 +5,10 @@ use super::{
     options::{GoalArg, JobArgs, MergeArgs, RunArgs},
     output::{Output, warn},
 };
-use crate::{
+use optile::{
     Error, Result, Size, StopReason,
-    diameter::{self, Accounting, Claim, Findings, Puzzle, Question, Solved},
-    job::JobFolder,
-    store,
+    runtime::{job::JobFolder, write_atomic},
+    tiles::diameter::{self, Accounting, Claim, Findings, Puzzle, Question, Solved},
 };
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -79,7 +78,7 @@ fn check_destination(path: &Path) -> Result<()> {
 
 fn present(question: &Question, findings: &Findings, as_json: bool, certificate_path: Option<&Path>) -> Result<Exit> {
     let written = match (certificate_path, &findings.certificate) {
-        (Some(path), Some(certificate)) => store::write_atomic(path, |file| {
+        (Some(path), Some(certificate)) => write_atomic(path, |file| {
             serde_json::to_writer(&mut *file, certificate)?;
             file.write_all(b"\n")
         }),

@@ -1,14 +1,17 @@
 //! The boards that a command is to work on, streamed from its arguments or from a work folder's copy.
 
 use super::output::warn;
-use crate::{
+use optile::{
     Board, Control, Error, Result, Size,
-    formats::{
+    io::{
         board::{self, BoardReader, Goal},
         text,
     },
-    job::{Job, JobFolder, Shard},
-    store::{self, Format},
+    runtime::{
+        job::{Job, JobFolder, Shard},
+        store::Format,
+        write_atomic,
+    },
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -121,7 +124,7 @@ impl Instances {
         if Self::of_job(job.folder(), &spec).is_err() {
             let mut copy = copy.into_inner().map_err(|cause| failed(cause.into_error()))?;
             copy.rewind().map_err(failed)?;
-            store::write_atomic(&path, |file| io::copy(&mut copy, file).map(drop))?;
+            write_atomic(&path, |file| io::copy(&mut copy, file).map(drop))?;
         }
         Ok((Self::of_job(job.folder(), &spec)?, job))
     }
@@ -170,7 +173,9 @@ impl Instances {
                     match left.next().map(|argument| board::open_argument(&argument, *size)) {
                         None => return Ok(None),
                         Some(Ok(opened)) => *reader = Some(Box::new(opened)),
-                        Some(Err(fault)) => return Ok(Some((None, Err(fault.to_string())))),
+                        Some(Err(fault)) => {
+                            return Ok(Some((None, Err(super::output::with_flags(&fault.to_string())))));
+                        }
                     }
                     continue;
                 };
@@ -178,7 +183,7 @@ impl Instances {
                 open.notes.drain(..).filter(|_| goal.is_none()).for_each(|note| warn(&note));
                 match listed {
                     None => *reader = None,
-                    Some(Err(fault)) => return Ok(Some((None, Err(fault.to_string())))),
+                    Some(Err(fault)) => return Ok(Some((None, Err(super::output::with_flags(&fault.to_string()))))),
                     Some(Ok(listed)) => {
                         let goal = goal.clone().or(listed.goal).unwrap_or_default();
                         return Ok(Some((
@@ -217,8 +222,13 @@ impl Iterator for Instances {
         let number = self.taken;
         self.taken += 1;
         Some(read.map(|(id, problem)| {
-            let fits =
-                |problem: Problem| problem.goal.fits(problem.board.size()).map(|()| problem).map_err(Error::cause);
+            let fits = |problem: Problem| {
+                problem
+                    .goal
+                    .fits(problem.board.size())
+                    .map(|()| problem)
+                    .map_err(|fault| super::output::with_flags(&fault.cause()))
+            };
             Instance { number, id: id.unwrap_or_else(|| (number + 1).to_string()), problem: problem.and_then(fits) }
         }))
     }

@@ -6,7 +6,10 @@ use super::{
     output::{Output, warn},
     progress, solve,
 };
-use crate::{Control, Error, Result, job::JobFolder, units::show_seconds};
+use optile::{
+    Control, Error, Result,
+    runtime::{job::JobFolder, units::show_seconds},
+};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 

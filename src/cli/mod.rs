@@ -25,8 +25,8 @@ mod steiner;
 mod tests;
 mod verify;
 
-use crate::Error;
 use clap::Parser;
+use optile::Error;
 use std::{io::ErrorKind, process::ExitCode};
 
 /// The exit codes. A batch exits with its highest.

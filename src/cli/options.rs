@@ -1,20 +1,22 @@
 //! Flags that several commands share.
 
-use crate::{
+use optile::{
     Board, Control, Error, Result, Size,
-    check::replay::{self, Step},
-    formats::{
+    io::{
         board::{self, Goal},
         hanoi,
         moves::Notation,
         text,
     },
-    job::{Job, Shard},
-    solve::Heuristic,
-    store::Format,
-    tiles::Metric,
-    units::{parse_bytes, parse_duration},
+    runtime::{
+        Shard,
+        job::Job,
+        store::Format,
+        units::{parse_bytes, parse_duration},
+    },
+    tiles::{Metric, solve::Heuristic},
 };
+use optile_check::replay::{self, Step};
 use std::{path::PathBuf, time::Duration};
 
 /// The longest file that holds one start, one goal or one list of moves.

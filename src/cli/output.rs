@@ -1,7 +1,7 @@
 //! Printing that returns an error where `println!` would panic.
 
 use super::progress::without_bar;
-use crate::{Error, Result};
+use optile::{Error, Result};
 use serde::Serialize;
 use std::{
     fmt::Display,
@@ -70,5 +70,13 @@ impl Drop for Output {
 
 /// One line on standard error. `--quiet` does not hide it.
 pub(super) fn warn(text: &str) {
-    let _ = without_bar(|| writeln!(io::stderr(), "optile: {text}"));
+    let _ = without_bar(|| writeln!(io::stderr(), "optile: {}", with_flags(text)));
+}
+
+/// A message of the library, with each option that it names spelled as a flag.
+pub(super) fn with_flags(message: &str) -> String {
+    optile::respell_options(message, |name, value| {
+        let flag = format!("--{}", name.replace('_', "-"));
+        value.map_or_else(|| flag.clone(), |value| format!("{flag} {value}"))
+    })
 }

@@ -1,14 +1,16 @@
 //! Progress on standard error: a bar on a terminal, an occasional plain line in a log.
 
-use crate::{
-    Control,
-    job::Progress,
-    units::{show_count, show_seconds},
-};
 use indicatif::{ProgressBar, ProgressStyle};
+use optile::{
+    Control,
+    runtime::{
+        Progress,
+        units::{show_count, show_seconds},
+    },
+};
+use parking_lot::Mutex;
 use std::{
     io::{IsTerminal, Write},
-    sync::{Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
@@ -23,7 +25,7 @@ static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
 /// Runs `print` with the bar off the screen.
 pub(super) fn without_bar<T>(print: impl FnOnce() -> T) -> T {
-    let bar = BAR.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let bar = BAR.lock().clone();
     match bar {
         Some(bar) => bar.suspend(print),
         None => print(),
@@ -54,7 +56,7 @@ impl Display {
         let (Some(progress), elapsed) = (control.progress(), self.began.elapsed()) else { return };
         let line = describe(&progress, self.nodes_per_second);
         if self.on_terminal && elapsed >= BAR_DELAY {
-            let mut bar = BAR.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut bar = BAR.lock();
             let bar = bar.get_or_insert_with(|| {
                 let style = ProgressStyle::with_template("{bar:12} {wide_msg}").expect("the template is valid");
                 ProgressBar::new(BAR_STEPS).with_style(style)
@@ -70,7 +72,7 @@ impl Display {
 
 impl Drop for Display {
     fn drop(&mut self) {
-        if let Some(bar) = BAR.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        if let Some(bar) = BAR.lock().take() {
             bar.finish_and_clear();
         }
     }

@@ -6,14 +6,17 @@ use super::{
     options::ReplayArgs,
     output::{Output, warn},
 };
-use crate::{
+use optile::{
     Board, Error, Move, Result,
-    check::replay,
-    formats::{self, moves::Notation},
     hanoi::Position,
-    render::{self, player::Scene},
-    store::write_atomic,
+    io::{
+        self,
+        moves::Notation,
+        render::{self, player::Scene},
+    },
+    runtime::write_atomic,
 };
+use optile_check::replay;
 use std::path::PathBuf;
 
 /// Tiles or discs, over all the positions drawn. Browsers crawl beyond this.
@@ -114,7 +117,7 @@ impl Puzzle for Tiles {
 }
 
 impl Puzzle for Position {
-    type Move = crate::hanoi::Move;
+    type Move = optile::hanoi::Move;
 
     fn name(&self) -> String {
         format!("Tower of Hanoi, {} on {} pegs", hanoi::counted(self.discs(), "disc"), self.pegs())
@@ -142,8 +145,8 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let format = args.format()?;
     let (start, moves) = ReplayArgs::texts(&args.board, args.moves.as_deref().unwrap_or_default())?;
     let picture = if args.reading.is_hanoi(&start) {
-        let start = formats::hanoi::parse_position(&start, "position")?;
-        let replay = Replay::new(&start, &formats::hanoi::parse_moves(&moves, start.pegs())?);
+        let start = io::hanoi::parse_position(&start, "position")?;
+        let replay = Replay::new(&start, &io::hanoi::parse_moves(&moves, start.pegs())?);
         match replay.illegal_move() {
             Some(illegal) => Err(illegal),
             None => Ok(draw(start, &replay.moves, format, &args)?),

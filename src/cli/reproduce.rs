@@ -5,11 +5,11 @@ use super::{
     options::RunArgs,
     output::{Output, warn},
 };
-use crate::{
+use clap::builder::PossibleValuesParser;
+use optile::{
     Error, Result,
     reproduce::{self, Bench, GROUPS, Group, Outcome, Section},
 };
-use clap::builder::PossibleValuesParser;
 use std::{fs, path::PathBuf};
 
 /// Recompute each claimed bound and figure, and write a report

@@ -1,7 +1,7 @@
 //! What surrounds a command that takes time: threads, limits, signals and the progress display.
 
 use super::{Exit, options::RunArgs, output::warn, progress::Display};
-use crate::{Control, Error, Result, StopReason, formats::text::AWAITING_INPUT, job::system};
+use optile::{Control, Error, Result, StopReason, io::text::AWAITING_INPUT, runtime::system};
 use std::{
     sync::{atomic::Ordering::Relaxed, mpsc},
     thread::{self, JoinHandle},
@@ -22,7 +22,7 @@ pub(super) struct Run {
 
 impl RunArgs {
     pub(super) fn start(&self) -> Result<Run> {
-        let threads = self.threads.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from);
+        let threads = self.threads.map_or_else(system::default_threads, usize::from);
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .build_global()

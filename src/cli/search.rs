@@ -5,14 +5,18 @@ use super::{
     options::{GoalArg, JobArgs, RunArgs},
     run::Run,
 };
-use crate::{
+use optile::{
     Control, Error, Result, Size, Solver,
-    formats::board::Goal,
-    job::Job,
-    solve::{Heuristic, Question, Settings, Terms},
-    store::Format,
-    tiles::Metric,
-    units::{parse_count, parse_duration},
+    io::board::Goal,
+    runtime::{
+        job::Job,
+        store::Format,
+        units::{parse_count, parse_duration},
+    },
+    tiles::{
+        Metric,
+        solve::{Heuristic, Limits, Question, Settings},
+    },
 };
 use serde_json::Value;
 use std::time::Duration;
@@ -86,8 +90,8 @@ impl SearchArgs {
         Ok((run, solvers))
     }
 
-    pub(super) fn terms(&self) -> Terms {
-        Terms { time_each: self.instance_time_limit, nodes_each: self.instance_node_limit, ..Terms::default() }
+    pub(super) fn terms(&self) -> Limits {
+        Limits { time_each: self.instance_time_limit, nodes_each: self.instance_node_limit, ..Limits::default() }
     }
 
     pub(super) fn instances(&self) -> Result<Instances> {

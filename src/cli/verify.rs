@@ -5,7 +5,7 @@ use super::{
     options::{AttemptArgs, MAX_ARGUMENT_BYTES, ReplayArgs},
     output::Output,
 };
-use crate::{Result, formats::text, tiles::Metric};
+use optile::{Result, io::text, tiles::Metric};
 use serde_json::json;
 
 /// Replay moves, and say whether they solve a board or a Hanoi position

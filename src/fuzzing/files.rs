@@ -2,11 +2,12 @@
 
 use super::{in_scratch, texts::decoded};
 use crate::{
-    Control, check,
-    pdb::Filed,
+    Control,
+    runtime::store::checksum,
     steiner::{Instance, PointSet, certify, shortest_tree},
-    store::checksum,
+    tiles::pdb::Filed,
 };
+use optile_check as check;
 use serde_json::{Value, json};
 use std::fs;
 
@@ -29,7 +30,8 @@ pub(super) fn certificate(input: &[u8]) -> bool {
     let cells = certificate["goal"].as_array().map_or(0, Vec::len);
     let is_valid = cells <= 6 && check::certificate(&certificate).is_ok();
     if is_valid && certificate["kind"] == "diameter" && certificate["goal"] == json!([1, 2, 3, 4, 5, 0]) {
-        assert!(certificate["lower_bound"].as_u64() <= Some(21) && certificate["upper_bound"].as_u64() >= Some(21));
+        assert!(certificate["lower_bound"].as_u64().is_some_and(|lower| lower <= 21));
+        assert!(certificate["upper_bound"].as_u64().is_some_and(|upper| upper >= 21));
     }
     is_valid
 }

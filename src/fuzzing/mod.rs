@@ -8,7 +8,7 @@ mod files;
 mod tests;
 mod texts;
 
-use crate::{bfs, job};
+use crate::{bfs, runtime::job};
 use std::{path::Path, sync::LazyLock};
 
 /// One reader.
@@ -33,7 +33,7 @@ pub static TARGETS: &[Target] = &[
     Target { name: "tables", read: files::table, seeds: files::tables },
     Target {
         name: "journals",
-        read: |input| in_scratch(|dir| job::fuzzing::folder::<(u64, crate::ida::Entry)>(dir, input)),
+        read: |input| in_scratch(|dir| job::fuzzing::folder::<(u64, crate::tiles::ida::Entry)>(dir, input)),
         seeds: || bytes(files::JOURNALS),
     },
     Target {

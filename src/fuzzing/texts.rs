@@ -2,18 +2,17 @@
 
 use crate::{
     Board, Move, Size,
-    check::{self, replay},
-    formats::{
+    hanoi::Position,
+    io::{
         self,
         board::{BoardReader, Goal},
         moves::Notation,
         points::Adjustment,
         text::Lines,
     },
-    hanoi::Position,
-    pdb::Catalogue,
-    tiles::Frame,
+    tiles::{Frame, pdb::Catalogue},
 };
+use optile_check::{self as check, replay};
 use std::io::Cursor;
 
 fn lines(input: &[u8]) -> Lines {
@@ -89,12 +88,12 @@ pub(super) const HANOI: &[&str] = &[
 
 pub(super) fn hanoi(input: &[u8]) -> bool {
     let text = decoded(input);
-    formats::hanoi::is_position(&text);
+    io::hanoi::is_position(&text);
     if let Ok(position) = text.parse::<Position>() {
         assert_eq!(position.to_string().parse::<Position>().expect("a written position can be read"), position);
         return true;
     }
-    let Ok(list) = formats::hanoi::parse_moves(&text, 3) else { return false };
+    let Ok(list) = io::hanoi::parse_moves(&text, 3) else { return false };
     let mut stacks = vec![vec![3, 2, 1], vec![], vec![]];
     for step in list.moves {
         let _ = check::hanoi::play(&mut stacks, step.from.into(), step.to.into(), step.disc);
@@ -112,7 +111,7 @@ pub(super) const POINTS: &[&str] = &[
 ];
 
 pub(super) fn points(input: &[u8]) -> bool {
-    let Ok(problems) = formats::points::parse("input", &decoded(input)) else { return false };
+    let Ok(problems) = io::points::parse("input", &decoded(input)) else { return false };
     for problem in &problems {
         let _ = [(1, false), (u64::MAX, true)].map(|(scale, shift)| problem.points(Adjustment { scale, shift }));
     }
@@ -126,7 +125,7 @@ pub(super) const RESULTS: &[&str] = &[
 ];
 
 pub(super) fn results(input: &[u8]) -> bool {
-    let Ok(rows) = formats::results::parse("input", &decoded(input)) else { return false };
+    let Ok(rows) = io::results::parse("input", &decoded(input)) else { return false };
     assert!(rows.iter().all(|row| row.cpu_seconds.is_finite() && row.wall_seconds.is_finite()));
     true
 }

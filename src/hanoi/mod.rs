@@ -12,6 +12,7 @@
 
 pub(crate) mod frame_stewart;
 mod position;
+pub(crate) mod search;
 mod solution;
 mod stretch;
 #[cfg(test)]

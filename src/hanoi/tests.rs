@@ -1,8 +1,8 @@
 //! The closed forms against plain recursion and plain breadth-first search.
 
 use super::{Move, Position, Solution, frame_stewart};
-use crate::check;
 use num_bigint::BigUint;
+use optile_check as check;
 use std::collections::{HashMap, HashSet, VecDeque};
 
 /// The distance from `start` to every position.

@@ -7,9 +7,11 @@ use super::{
 use crate::{
     Board, Move, Result, Size,
     bfs::TileSpace,
-    bounds::{self, Layout, Row},
-    render,
-    tiles::Frame,
+    io::render,
+    tiles::{
+        Frame,
+        bounds::{self, Layout, Row},
+    },
 };
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;

@@ -7,13 +7,20 @@ use super::{
 use crate::{
     Board, Error, Result, Solver, Status,
     bfs::TileSpace,
-    bounds, check,
-    diameter::{self, Puzzle, Question},
-    formats::moves::Notation,
-    job::{Job, Progress, Shard},
-    render::plot::{Axis, Plot, Scale, Series},
-    store,
+    io::{
+        moves::Notation,
+        render::plot::{Axis, Plot, Scale, Series},
+    },
+    runtime::{
+        job::{Job, Progress, Shard},
+        store,
+    },
+    tiles::{
+        bounds,
+        diameter::{self, Puzzle, Question},
+    },
 };
+use optile_check as check;
 
 pub(super) const SMALL: Group = Group {
     name: "diameters",

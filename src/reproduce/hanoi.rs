@@ -7,12 +7,14 @@ use super::{
 use crate::{
     Error, Result,
     bfs::HanoiSpace,
-    check,
-    hanoi::Position,
-    hanoi_search::{self, Resources},
-    render::plot::{Axis, Plot, Scale, Series},
-    store::Cache,
+    hanoi::{
+        Position,
+        search::{self, Resources},
+    },
+    io::render::plot::{Axis, Plot, Scale, Series},
+    runtime::store::Cache,
 };
+use optile_check as check;
 
 pub(super) const TOWERS: Group = Group {
     name: "hanoi",
@@ -62,7 +64,7 @@ fn tower_distance(pegs: usize, discs: usize, bench: &Bench) -> Result<usize> {
     let resources = Resources { cache: Cache::default(), memory: bench.memory, control: bench.control };
     let (mut stacks, mut moves) = (start.stacks(), 0);
     let refused = |fault: String| Error::damaged("the solution", fault);
-    for step in hanoi_search::search(&start, &goal, &resources)?.moves() {
+    for step in search::search(&start, &goal, &resources)?.moves() {
         check::hanoi::play(&mut stacks, step.from.into(), step.to.into(), Some(step.disc)).map_err(refused)?;
         moves += 1;
     }

@@ -15,7 +15,7 @@ pub(crate) use report::{REPORT_NAME, save, summary};
 use crate::{
     Control, Error, Result,
     bfs::{Census, End, Search, Space},
-    job::Progress,
+    runtime::job::Progress,
 };
 use claim::Claim;
 use std::{fmt::Display, path::Path, time::Instant};

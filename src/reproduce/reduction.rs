@@ -5,10 +5,11 @@ use super::{
     claim::{Relation::*, claim},
 };
 use crate::{
-    Result, check,
-    render::plot::{Axis, Plot, Scale, Series},
+    Result,
+    io::render::plot::{Axis, Plot, Scale, Series},
     steiner::{self, Certificate, Instance, Point, PointSet, ShortestTree, Walk},
 };
+use optile_check as check;
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;

@@ -1,7 +1,11 @@
 //! The files of a report: one HTML page that needs no other, the claims as JSON Lines, and each plot.
 
 use super::{Line, Outcome, Section};
-use crate::{Result, job::system, render::escape, store, units::show_seconds};
+use crate::{
+    Result,
+    io::render::escape,
+    runtime::{store, system, units::show_seconds},
+};
 use std::path::Path;
 
 pub(crate) const REPORT_NAME: &str = "report.html";

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::plan::{shortest_plan, table_bytes};
 use super::{Instance, Point, ShortestTree, Walk, paper_solution};
 use crate::error::{Error, Result};
-use crate::job::Control;
+use crate::runtime::job::Control;
 
 /// Up to this many points the shortest plan is computed. Its table doubles with each point.
 pub const MAX_EXACT_POINTS: usize = 16;

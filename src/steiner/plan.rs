@@ -5,7 +5,7 @@
 
 use super::grid::Grid;
 use super::{Gadget, Instance, Walk};
-use crate::{Control, Move, Result, job::Progress};
+use crate::{Control, Move, Result, runtime::job::Progress};
 
 /// Far above any plan within `MAX_MOVES`, and two of them still add without overflow.
 const BLOCKED: u32 = 1 << 30;

@@ -2,7 +2,7 @@
 
 use super::certify::bounds;
 use super::{Gadget, Instance, MAX_POINTS, Point, PointSet, shortest_tree};
-use crate::job::system::default_memory;
+use crate::runtime::system::default_memory;
 use crate::{Board, Control, Error, Move, Result};
 
 /// A way to lay the board on the plane. Programs differ on which row and column come first, and a

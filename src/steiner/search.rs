@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::grid::Grid;
 use super::{Point, PointSet, Tree};
 use crate::error::{Error, Result};
-use crate::job::{Control, Progress};
+use crate::runtime::job::{Control, Progress};
 
 /// One bit for each point.
 type Set = u64;

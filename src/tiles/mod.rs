@@ -1,15 +1,23 @@
 //! Sliding-tile boards of any size: cells, moves, goals, solvability and symmetry.
 
+pub mod analysis;
 mod board;
+pub mod bounds;
+pub mod diameter;
+pub mod fast;
 mod frame;
+pub(crate) mod ida;
 #[cfg(test)]
 pub(crate) mod layers;
 mod moves;
 mod packed;
+pub mod pdb;
 mod size;
+pub mod solve;
 mod symmetry;
 #[cfg(test)]
 pub(crate) mod tests;
+pub mod workbench;
 
 pub use board::Board;
 pub(crate) use frame::Frame;

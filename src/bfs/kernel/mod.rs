@@ -4,7 +4,7 @@ mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use crate::cpu::{self, Level};
+use crate::runtime::cpu::{self, Level};
 
 /// Flags are scanned this many at a time, and slot lists need this much spare room.
 pub(super) const FLAG_CHUNK: usize = 64;

@@ -109,7 +109,7 @@ pub(super) mod avx512 {
         let mut at = masks_len;
         for (group, eight) in words[..count.next_multiple_of(8)].as_chunks_mut::<8>().0.iter_mut().enumerate() {
             let nonzero = _bzhi_u64(load_padded(squeezed, 8 * group), 8 * (count - 8 * group).min(8) as u32);
-            crate::cpu::prefetch(squeezed.as_ptr().wrapping_add(at + PREFETCH_BYTES));
+            crate::runtime::cpu::prefetch(squeezed.as_ptr().wrapping_add(at + PREFETCH_BYTES));
             store(eight, _mm512_maskz_expand_epi8(nonzero, load(&squeezed[at..])));
             at += nonzero.count_ones() as usize;
         }

@@ -1,10 +1,12 @@
 //! An analysis as text or as JSON. Both say only what is proved.
 
-use crate::{
+use optile::{
     Move, StopReason,
-    analysis::{Analysis, Bounds, Played, Slide},
-    formats::moves::Notation,
-    tiles::Metric,
+    io::moves::Notation,
+    tiles::{
+        Metric,
+        analysis::{Analysis, Bounds, Played, Slide},
+    },
 };
 use serde_json::{Value, json};
 

@@ -1,11 +1,11 @@
 //! `optile bench compare`.
 
-use crate::{
-    Error, Result,
-    cli::{Exit, output::Output},
-    formats::results::{self, Measured},
-};
+use crate::cli::{Exit, output::Output};
 use hashbrown::HashMap;
+use optile::{
+    Error, Result,
+    io::results::{self, Measured},
+};
 use serde_json::json;
 use std::path::Path;
 

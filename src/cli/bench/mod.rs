@@ -10,18 +10,24 @@ use super::{
     random,
     search::{SearchArgs, Solvers},
 };
-use crate::{
-    Board, Result, Size, cpu,
-    formats::{
+use hashbrown::HashMap;
+use optile::{
+    Board, Result, Size,
+    io::{
         board::Goal,
         results::{self, IterationRow, Row},
     },
-    job::{JobFolder, Progress, Records, system},
-    solve::{Heuristic, Terms, journal::group},
-    store::Format,
-    tiles::Metric,
+    runtime::{
+        Progress, cpu,
+        job::{JobFolder, Records},
+        store::Format,
+        system,
+    },
+    tiles::{
+        Metric,
+        solve::{Heuristic, Limits, journal::group},
+    },
 };
-use hashbrown::HashMap;
 use serde_json::json;
 use std::{
     path::{Path, PathBuf},
@@ -133,7 +139,7 @@ pub(super) fn merge(folder: &JobFolder, args: &MergeArgs) -> Result<Exit> {
     Ok(sheet.exit)
 }
 
-fn measure(id: String, problem: &Problem, solvers: &mut Solvers, terms: Terms) -> Result<Row> {
+fn measure(id: String, problem: &Problem, solvers: &mut Solvers, terms: Limits) -> Result<Row> {
     let metric = solvers.question.metric;
     let duplicate_pruning = solvers.settings.duplicate_pruning && metric == Metric::SingleTile;
     let (solver, board): (_, &Board) = (solvers.of(problem)?, &problem.board);
@@ -142,7 +148,7 @@ fn measure(id: String, problem: &Problem, solvers: &mut Solvers, terms: Terms) -
     let answer = solver.solve_each(std::slice::from_ref(board), terms)?.remove(0);
     let (wall_seconds, cpu_seconds) = (began.elapsed().as_secs_f64(), system::cpu_seconds() - cpu_before);
     let (heuristic, tables) = solver.tables();
-    let iteration = |&crate::ida::Iteration(bound, counts)| IterationRow {
+    let iteration = |&optile::tiles::ida::Iteration(bound, counts)| IterationRow {
         bound,
         expanded: counts.expanded,
         generated: counts.generated,

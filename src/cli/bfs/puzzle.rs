@@ -1,6 +1,6 @@
 //! The puzzle that `optile bfs` searches, as a work folder describes it and as it is shown.
 
-use crate::{
+use optile::{
     Board, Error, Result,
     bfs::{HanoiSpace, Space, State, TileSpace},
     tiles::Metric,

@@ -1,11 +1,10 @@
 //! A census as text, CSV, JSON or a plot.
 
 use super::puzzle::{Description, Puzzle};
-use crate::{
+use optile::{
     bfs::{Census, End},
-    job::system,
-    render::plot::{Axis, Plot, Scale, Series},
-    units::show_bytes,
+    io::render::plot::{Axis, Plot, Scale, Series},
+    runtime::{system, units::show_bytes},
 };
 use serde::Serialize;
 use std::{

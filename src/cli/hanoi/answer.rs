@@ -1,13 +1,13 @@
 //! Printing a solution, or the part of it that was asked for.
 
 use super::args::{Args, MoveRange};
-use crate::{
-    Control, Error, Result,
-    cli::output::{Output, warn},
-    formats::hanoi::{at_one_a_second, write_moves},
-    hanoi::{Position, Proof, Solution},
-};
+use crate::cli::output::{Output, warn};
 use num_bigint::BigUint;
+use optile::{
+    Control, Error, Result,
+    hanoi::{Position, Proof, Solution},
+    io::hanoi::{at_one_a_second, write_moves},
+};
 use serde::Serialize;
 
 /// More moves than this, 20 GiB of text, are printed only when a range asks for them.

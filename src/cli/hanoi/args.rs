@@ -1,15 +1,15 @@
 //! The arguments of `optile hanoi`.
 
-use crate::{
+use crate::cli::options::RunArgs;
+use num_bigint::BigUint;
+use optile::{
     Error, Result,
-    cli::options::RunArgs,
-    formats::{
+    hanoi::{MAX_PEGS, Position, peg_name},
+    io::{
         hanoi::{Style, parse_peg, parse_position},
         text,
     },
-    hanoi::{MAX_PEGS, Position, peg_name},
 };
-use num_bigint::BigUint;
 use std::path::PathBuf;
 
 const MAX_COUNTED_DISCS: i64 = 10_000_000;

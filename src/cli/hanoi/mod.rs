@@ -8,14 +8,16 @@ pub(super) use args::Args;
 pub(super) use replay::{Replay, verify};
 
 use super::Exit;
-use crate::{
-    Error, Result,
-    hanoi::{MAX_DISCS, Position, Proof, Solution, frame_stewart},
-    hanoi_search::{self, Resources},
-    store::Cache,
-};
 use answer::Answer;
 use num_bigint::BigUint;
+use optile::{
+    Error, Result,
+    hanoi::{
+        MAX_DISCS, Position, Proof, Solution, frame_stewart,
+        search::{self, Resources},
+    },
+    runtime::store::Cache,
+};
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let run = args.run.start()?;
@@ -48,11 +50,11 @@ fn solve(args: &Args, start: &Position, goal: &Position, resources: &Resources) 
         return Solution::hamiltonian(start, goal);
     }
     let is_worth_a_search = |solution: &Solution| {
-        args.search || !solution.is_proven() && hanoi_search::is_quick(start.pegs(), start.largest_misplaced(goal))
+        args.search || !solution.is_proven() && search::is_quick(start.pegs(), start.largest_misplaced(goal))
     };
     match Solution::by_formula(start, goal) {
         Some(solution) if !is_worth_a_search(&solution) => Ok(solution),
-        _ => hanoi_search::search(start, goal, resources),
+        _ => search::search(start, goal, resources),
     }
 }
 

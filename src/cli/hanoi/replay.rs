@@ -1,13 +1,13 @@
 //! Replaying a user's Hanoi moves, for `optile verify` and `optile render`.
 
 use super::args::End;
-use crate::{
+use crate::cli::{Exit, output::Output};
+use optile::{
     Error, Result,
-    check::hanoi::play,
-    cli::{Exit, output::Output},
-    formats::hanoi::{MoveList, parse_moves, parse_position},
     hanoi::{Move, Position, Solution, peg_name},
+    io::hanoi::{MoveList, parse_moves, parse_position},
 };
+use optile_check::hanoi::play;
 use serde_json::json;
 
 /// What came of a list of moves.

@@ -1,17 +1,21 @@
 //! `optile pdb build`.
 
 use super::{Printer, frame, read_catalogue};
-use crate::{
+use crate::cli::{
+    options::{GoalArg, RunArgs},
+    output::warn,
+};
+use optile::{
     Error, Result, Size,
-    cli::{
-        options::{GoalArg, RunArgs},
-        output::warn,
+    runtime::{
+        system,
+        units::{show_bytes, show_count, show_seconds},
     },
-    job::system,
-    pdb::{Entries, MAX_TILES, Pattern, Workshop},
-    solve::{Settings, automaton_for, best_plan, user_plan},
-    tiles::Frame,
-    units::{show_bytes, show_count, show_seconds},
+    tiles::{
+        Frame,
+        pdb::{Entries, MAX_TILES, Pattern, PdbBuilder},
+        solve::{Settings, automaton_for, best_plan, user_plan},
+    },
 };
 use serde_json::json;
 use std::{path::PathBuf, time::Instant};
@@ -55,7 +59,7 @@ pub(super) fn run(args: Args, printer: &mut Printer) -> Result<()> {
     let (run, began, size) = (args.run.start()?, Instant::now(), args.size);
     let frame = frame(size, &args.goal)?;
     let settings = Settings { memory: run.memory, ..Settings::default() };
-    let workshop = Workshop { work_dir: args.work_dir.clone(), ..settings.workshop() };
+    let builder = PdbBuilder { work_dir: args.work_dir.clone(), ..settings.builder() };
     let entries = match (args.plain, args.bytes) {
         (false, false) => Entries::ZeroAwareBits,
         (false, true) => Entries::ZeroAwareBytes,
@@ -76,10 +80,10 @@ pub(super) fn run(args: Args, printer: &mut Printer) -> Result<()> {
         }
     };
 
-    let cache = &workshop.cache;
+    let cache = &builder.cache;
     let shown: Vec<Pattern> =
         patterns.iter().copied().filter(|pattern| args.dry_run || !cache.holds(&pattern.file_name())).collect();
-    let mut notes: Vec<_> = shown.iter().map(|&pattern| estimates(pattern, &workshop)).collect();
+    let mut notes: Vec<_> = shown.iter().map(|&pattern| estimates(pattern, &builder)).collect();
     if notes.len() > 1 {
         let figures = |field: &'static str| notes.iter().map(move |(_, object)| object[field].as_f64().unwrap_or(0.0));
         let (bytes, memory) = (figures("bytes").sum::<f64>() as u64, figures("memory").fold(0.0, f64::max) as u64);
@@ -100,11 +104,11 @@ pub(super) fn run(args: Args, printer: &mut Printer) -> Result<()> {
             false => warn(&text),
         }
     }
-    workshop.admit_all(&patterns)?;
+    builder.admit_all(&patterns)?;
     if args.dry_run {
         return Ok(());
     }
-    workshop.stock(&patterns, &run.control)?;
+    builder.stock(&patterns, &run.control)?;
     plan.map(|plan| automaton_for(&plan, &settings, &run.control)).transpose()?;
     let files: Vec<String> = patterns.iter().map(|pattern| pattern.file_name()).collect();
     let (dir, seconds) = (cache.dir().display().to_string(), began.elapsed().as_secs_f64());
@@ -117,12 +121,12 @@ pub(super) fn run(args: Args, printer: &mut Printer) -> Result<()> {
     )
 }
 
-fn estimates(pattern: Pattern, workshop: &Workshop) -> (String, serde_json::Value) {
+fn estimates(pattern: Pattern, builder: &PdbBuilder) -> (String, serde_json::Value) {
     let (cost, name) = (pattern.cost(), pattern.file_name());
-    let memory = cost.build_bytes.min(workshop.memory).max(cost.least_build_bytes);
-    let seconds = cost.wall_seconds(workshop.memory);
-    let work_bytes = workshop.folder(pattern).map_or(0, |_| cost.work_disk_bytes(workshop.memory));
-    let spills = cost.build_bytes > workshop.memory;
+    let memory = cost.build_bytes.min(builder.memory).max(cost.least_build_bytes);
+    let seconds = cost.wall_seconds(builder.memory);
+    let work_bytes = builder.folder(pattern).map_or(0, |_| cost.work_disk_bytes(builder.memory));
+    let spills = cost.build_bytes > builder.memory;
     let mut text = format!(
         "{name}: about {} entries in {}; its build takes about {} of memory and {}",
         show_count(cost.entries),
@@ -139,7 +143,7 @@ fn estimates(pattern: Pattern, workshop: &Workshop) -> (String, serde_json::Valu
     }
     let object = json!({
         "name": name, "entries": cost.entries, "bytes": cost.file_bytes, "memory": memory, "seconds": seconds,
-        "spills": spills, "work_bytes": work_bytes, "cached": workshop.cache.holds(&name),
+        "spills": spills, "work_bytes": work_bytes, "cached": builder.cache.holds(&name),
     });
     (text, object)
 }

@@ -1,15 +1,19 @@
 //! `optile pdb compare` and `optile pdb search`.
 
 use super::{Printer, frame, read_catalogue};
-use crate::{
+use crate::cli::options::{GoalArg, RunArgs};
+use optile::{
     Error, Result, Size,
-    cli::options::{GoalArg, RunArgs},
-    pdb::{Catalogue, MAX_TILES, MAX_VIEWS},
-    solve::{Settings, engine_for, user_plan},
-    store::write_atomic,
-    tiles::{Frame, Symmetry},
-    units::{parse_bytes, show_bytes, show_count},
-    workbench::{self, Budget, Trial, typical},
+    runtime::{
+        units::{parse_bytes, show_bytes, show_count},
+        write_atomic,
+    },
+    tiles::{
+        Frame, Symmetry,
+        pdb::{Catalogue, MAX_TILES, MAX_VIEWS},
+        solve::{Settings, engine_for, user_plan},
+        workbench::{self, Budget, Trial, typical},
+    },
 };
 use serde_json::json;
 use std::path::PathBuf;
@@ -171,7 +175,7 @@ pub(super) fn search(args: SearchArgs, printer: &mut Printer) -> Result<()> {
     let settings = Settings { memory: run.memory, ..Settings::default() };
     let guide =
         engine_for(&frame, user_plan(&frame, &start).map_err(|fault| fault.at("--from"))?, &settings, &run.control)?;
-    let [start, best] = workbench::improve((start, guide), &trial, budget, &settings.workshop(), &run.control)?;
+    let [start, best] = workbench::improve((start, guide), &trial, budget, &settings.builder(), &run.control)?;
     let (name, bytes) = (best.catalogue.plan().name(), table_bytes(&best.catalogue));
     let summary = format!(
         "# {size}, {name}, {}. Predicted {} nodes a board, against {} at the start.",

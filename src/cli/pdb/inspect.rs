@@ -1,15 +1,20 @@
 //! `optile pdb stats` and `optile pdb verify`.
 
 use super::{Printer, chosen};
-use crate::{
-    Control, Error, Result, check,
-    cli::{Exit, options::RunArgs},
-    job::Progress,
-    pdb::{Filed, Workshop},
-    render::plot::{Axis, Plot, Scale, Series},
-    solve::Settings,
-    store::{Cache, Sealed, write_atomic},
+use crate::cli::{Exit, options::RunArgs};
+use optile::{
+    Control, Error, Result,
+    io::render::plot::{Axis, Plot, Scale, Series},
+    runtime::{
+        Progress,
+        store::{Cache, Sealed, write_atomic},
+    },
+    tiles::{
+        pdb::{Filed, PdbBuilder},
+        solve::Settings,
+    },
 };
+use optile_check as check;
 use serde_json::json;
 use std::{fmt::Write as _, path::PathBuf};
 
@@ -75,12 +80,12 @@ pub(super) fn stats(args: StatsArgs, printer: &mut Printer) -> Result<()> {
 
 pub(super) fn verify(args: VerifyArgs, printer: &mut Printer) -> Result<Exit> {
     let run = args.run.start()?;
-    let (workshop, mut exit) = (Settings { memory: run.memory, ..Settings::default() }.workshop(), Exit::Answered);
-    for name in chosen(&workshop.cache, &args.names)?.iter().filter(|name| !Cache::is_unfinished(name)) {
-        let table = workshop.cache.dir().join(name);
+    let (builder, mut exit) = (Settings { memory: run.memory, ..Settings::default() }.builder(), Exit::Answered);
+    for name in chosen(&builder.cache, &args.names)?.iter().filter(|name| !Cache::is_unfinished(name)) {
+        let table = builder.cache.dir().join(name);
         let verdict = match args.checksums_only || !Filed::is_named(name) {
             true => Sealed::check(&table).map(|()| ("checksums", String::new())),
-            false => prove(name, &workshop, &run.control),
+            false => prove(name, &builder, &run.control),
         };
         match verdict {
             Ok((proof, more)) => printer.print(
@@ -105,8 +110,8 @@ pub(super) fn verify(args: VerifyArgs, printer: &mut Printer) -> Result<Exit> {
 }
 
 /// The strongest check that fits in memory: its name, and what it shows.
-fn prove(name: &str, workshop: &Workshop, control: &Control) -> Result<(&'static str, String)> {
-    let path = workshop.cache.dir().join(name);
+fn prove(name: &str, builder: &PdbBuilder, control: &Control) -> Result<(&'static str, String)> {
+    let path = builder.cache.dir().join(name);
     let filed = Filed::open(&path)?;
     if filed.pattern.file_name() != name {
         return Err(Error::damaged(path, format!("it holds the table {}", filed.pattern.file_name())));
@@ -114,11 +119,11 @@ fn prove(name: &str, workshop: &Workshop, control: &Control) -> Result<(&'static
     let rebuilt;
     let witness = if filed.is_unabridged() {
         filed.payload()
-    } else if let Some(buffer) = filed.unabridged(workshop, control)? {
+    } else if let Some(buffer) = filed.unabridged(builder, control)? {
         rebuilt = buffer;
         rebuilt.bytes()
     } else {
-        filed.rederive(workshop, control)?;
+        filed.rederive(builder, control)?;
         return Ok(("rebuilt", ", and equals a fresh build; the proof from invariants needs more --memory".into()));
     };
     let proceed = |done: usize, total: usize| {

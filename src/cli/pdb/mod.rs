@@ -5,13 +5,14 @@ mod choose;
 mod inspect;
 
 use super::{Exit, options::GoalArg, output::Output};
-use crate::{
+use optile::{
     Error, Result, Size,
-    formats::text,
-    pdb::{Catalogue, MAX_CELLS},
-    store::Cache,
-    tiles::Frame,
-    units::show_bytes,
+    io::text,
+    runtime::{store::Cache, units::show_bytes},
+    tiles::{
+        Frame,
+        pdb::{Catalogue, MAX_CELLS},
+    },
 };
 use serde_json::{Value, json};
 use std::path::Path;

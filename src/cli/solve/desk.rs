@@ -1,19 +1,21 @@
 //! Connects a batch's searches to the journal and to the progress display.
 
-use crate::{
+use optile::{
     Control, Result,
-    ida::Entry,
-    job::{Job, Progress},
-    solve::{
-        Case, Keeper,
-        journal::{self, Saved},
+    runtime::{
+        job::{Job, Progress},
+        units::show_seconds,
     },
-    units::show_seconds,
+    tiles::{
+        ida::Entry,
+        solve::{
+            Case, Keeper,
+            journal::{self, Saved},
+        },
+    },
 };
-use std::{
-    sync::{Mutex, MutexGuard, PoisonError},
-    time::{Duration, Instant},
-};
+use parking_lot::Mutex;
+use std::time::{Duration, Instant};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(50);
 const LONG_SEARCH: Duration = Duration::from_secs(4);
@@ -51,10 +53,6 @@ impl Tally {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl<'a> Desk<'a> {
     pub(super) fn new(job: Option<&'a Job>, shares_boards: bool, control: &'a Control) -> Result<Self> {
         let job = job.map(|job| Saved::new(job.folder(), control).map(|saved| (job, saved.into()))).transpose()?;
@@ -65,20 +63,20 @@ impl<'a> Desk<'a> {
 
     pub(super) fn restore(&self, case: &mut Case) -> Result<()> {
         if let Some((_, saved)) = &self.job {
-            lock(saved).take(case.number)?.into_iter().for_each(|entry| case.ledger.apply(entry));
+            saved.lock().take(case.number)?.into_iter().for_each(|entry| case.ledger.apply(entry));
         }
         Ok(())
     }
 
     /// Hears that some boards are next, and how many come after them, if that is known.
     pub(super) fn expect(&self, boards: u64, later: Option<u64>) {
-        let mut tally = lock(&self.tally);
+        let mut tally = self.tally.lock();
         tally.total = later.map_or(0, |later| tally.done + boards + later);
         self.control.report(tally.progress());
     }
 
     pub(super) fn advance(&self, was_searched: bool) {
-        let mut tally = lock(&self.tally);
+        let mut tally = self.tally.lock();
         tally.done += 1;
         tally.searched += u64::from(was_searched);
         if tally.done == tally.total || tally.reported.elapsed() >= REPORT_INTERVAL {
@@ -97,11 +95,11 @@ impl Keeper for Desk<'_> {
         self.job
             .as_ref()
             .filter(|_| self.shares_boards)
-            .map_or(Ok(Vec::new()), |(_, saved)| lock(saved).news(case, self.control))
+            .map_or(Ok(Vec::new()), |(_, saved)| saved.lock().news(case, self.control))
     }
 
     fn report(&self, case: u64, bound: u32, units_done: usize, units: usize) {
-        let mut tally = lock(&self.tally);
+        let mut tally = self.tally.lock();
         if tally.iteration.0 != (case, bound) {
             tally.iteration = ((case, bound), Instant::now(), units_done);
         }

@@ -1,11 +1,11 @@
 //! `optile solve --fast`: shares the limits out among the boards.
 
 use super::{read_window, report::Report};
-use crate::{
+use crate::cli::{Exit, output::warn, run::Run, search::SearchArgs};
+use optile::{
     Error, Result,
-    cli::{Exit, output::warn, run::Run, search::SearchArgs},
-    fast::{self, Effort, Request},
-    job::Shard,
+    runtime::Shard,
+    tiles::fast::{self, Effort, Request},
 };
 use std::time::{Duration, Instant};
 

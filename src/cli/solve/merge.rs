@@ -1,21 +1,23 @@
 //! `job merge` and `job status` for a solve job. They read the journals, and search nothing.
 
 use super::report::Report;
-use crate::{
+use crate::cli::{
+    Exit,
+    instances::{Instance, Instances},
+    options::MergeArgs,
+    output::{Output, warn},
+    search::Solvers,
+};
+use optile::{
     Control, Result, Solver, StopReason,
-    cli::{
-        Exit,
-        instances::{Instance, Instances},
-        options::MergeArgs,
-        output::{Output, warn},
-        search::Solvers,
+    runtime::job::JobFolder,
+    tiles::{
+        Metric,
+        solve::{
+            Case, Question, Settings,
+            journal::{FORMAT, Saved},
+        },
     },
-    job::JobFolder,
-    solve::{
-        Case, Question, Settings,
-        journal::{FORMAT, Saved},
-    },
-    tiles::Metric,
 };
 
 /// Where a job stands.

@@ -13,14 +13,13 @@ use super::{
     output::{Output, warn},
     search::{SearchArgs, Solvers},
 };
-use crate::{
-    Control, Result,
-    formats::moves::Notation,
-    job::Shard,
-    solve::{Terms, journal},
-    units::parse_count,
-};
 use desk::Desk;
+use optile::{
+    Control, Result,
+    io::moves::Notation,
+    runtime::{Shard, units::parse_count},
+    tiles::solve::{Limits, journal},
+};
 use report::Report;
 use serde_json::json;
 
@@ -75,7 +74,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let shard = search.job.shard();
     let by_subtrees = most_listed.is_none() && instances.total().is_some_and(|boards| boards < shard.count);
     let (of_boards, of_subtrees) = if by_subtrees { (Shard::WHOLE, shard) } else { (shard, Shard::WHOLE) };
-    let terms = Terms { within, shard: of_subtrees, ..search.terms() };
+    let terms = Limits { within, shard: of_subtrees, ..search.terms() };
     let desk = Desk::new(job.as_ref(), by_subtrees, &run.control)?;
     let mut report = Report::new(Output::to(search.out.as_deref())?, search.json, notation, within, solvers.question);
 
@@ -90,7 +89,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
             _ => false,
         };
         for alike in window.chunk_by(same_goal) {
-            solve_alike(alike, &mut solvers, Terms { boards_to_come, ..terms }, &desk, &mut report)?;
+            solve_alike(alike, &mut solvers, Limits { boards_to_come, ..terms }, &desk, &mut report)?;
         }
         report.flush()?;
         if let Some(reason) = run.control.stopped() {
@@ -136,7 +135,7 @@ fn read_window(instances: &mut Instances, shard: Shard, control: &Control) -> Re
 fn solve_alike(
     alike: &[Instance],
     solvers: &mut Solvers,
-    terms: Terms,
+    terms: Limits,
     desk: &Desk,
     report: &mut Report,
 ) -> Result<()> {

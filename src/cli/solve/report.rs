@@ -1,16 +1,14 @@
 //! Prints each board's answer, as a line of text or of JSON.
 
-use crate::{
+use crate::cli::{
+    Exit,
+    instances::Problem,
+    output::{Output, warn},
+};
+use optile::{
     Answer, Result, Size, Status,
-    cli::{
-        Exit,
-        instances::Problem,
-        output::{Output, warn},
-    },
-    formats::{board::Goal, moves::Notation},
-    ida::Census,
-    solve::Question,
-    tiles::Metric,
+    io::{board::Goal, moves::Notation},
+    tiles::{Metric, ida::Census, solve::Question},
 };
 use serde::Serialize;
 

@@ -1,13 +1,12 @@
 //! What each `optile steiner` command says about one set of points.
 
 use super::Puzzle;
-use crate::{
+use crate::cli::{Exit, run::Run};
+use optile::{
     Board, Error, Result,
-    cli::{Exit, run::Run},
-    formats::text,
-    render,
+    io::{render, text},
+    runtime::write_atomic,
     steiner::{self, Certificate, Instance, MAX_MOVES, PointSet, ShortestTree, Tree, Walk},
-    store::write_atomic,
 };
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};

@@ -7,14 +7,14 @@ use super::{
     options::RunArgs,
     output::{Output, warn},
 };
-use crate::{
+use answers::{Answer, Question};
+use optile::{
     Error, Result,
-    formats::{
+    io::{
         points::{self, Adjustment, Problem},
         text,
     },
 };
-use answers::{Answer, Question};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -191,7 +191,7 @@ pub(super) fn run(Args { command }: Args) -> Result<Exit> {
             Err(fault) if several && !matches!(fault, Error::Stopped(_)) => {
                 warn(&format!("problem {id}: {fault}"));
                 if common.json {
-                    out.json(&json!({ "id": id, "error": fault.to_string() }))?;
+                    out.json(&json!({ "id": id, "error": super::output::with_flags(&fault.to_string()) }))?;
                 }
                 exit = exit.max(Exit::BadInput);
             }

@@ -1,0 +1,106 @@
+//! Searches for the Tower of Hanoi on four or more pegs, guided by additive pattern databases.
+//!
+//! A move shifts one disc, and taking discs away only makes more moves legal. So the distances of disjoint
+//! groups of discs, each alone on the pegs, add up to a lower bound, which one move changes by at most 1.
+
+mod layer;
+mod pair;
+mod state;
+mod table;
+mod tower;
+
+use crate::{
+    Control, Error, Result,
+    hanoi::{Position, Proof, Solution, Stretch},
+    runtime::{store::Cache, system, units::show_bytes},
+};
+
+const MAX_PEGS: usize = 10;
+/// Towers with no more positions than this are confirmed in a few milliseconds.
+const QUICK_POSITIONS: u64 = 1 << 25;
+
+/// Calls a function that is generic over the number of pegs, which [`check_limits`] has passed.
+macro_rules! for_pegs {
+    ($pegs:expr, $module:ident::$function:ident $arguments:tt) => {
+        match $pegs {
+            3 => $module::$function::<3> $arguments,
+            4 => $module::$function::<4> $arguments,
+            5 => $module::$function::<5> $arguments,
+            6 => $module::$function::<6> $arguments,
+            7 => $module::$function::<7> $arguments,
+            8 => $module::$function::<8> $arguments,
+            9 => $module::$function::<9> $arguments,
+            _ => $module::$function::<MAX_PEGS> $arguments,
+        }
+    };
+}
+
+/// What a search may use.
+pub(crate) struct Resources<'a> {
+    pub cache: Cache,
+    /// In bytes.
+    pub memory: u64,
+    pub control: &'a Control,
+}
+
+impl Resources<'_> {
+    fn check_memory(&self, bytes: usize) -> Result<()> {
+        if bytes as u64 <= self.memory {
+            return Ok(());
+        }
+        Err(Error::Limit(format!(
+            "the search needs more than {} of memory; raise option `memory`",
+            show_bytes(self.memory)
+        )))
+    }
+}
+
+fn check_limits(pegs: usize, discs: usize) -> Result<()> {
+    let most = state::max_discs(pegs);
+    if pegs > MAX_PEGS {
+        Err(Error::Limit(format!("a search takes up to {MAX_PEGS} pegs, not {pegs}")))
+    } else if discs > most {
+        Err(Error::Limit(format!("a search on {pegs} pegs moves up to {most} discs, not {discs}")))
+    } else {
+        Ok(())
+    }
+}
+
+/// Whether a search for this tower is too short to notice.
+pub(crate) fn is_quick(pegs: usize, discs: usize) -> bool {
+    let positions = u32::try_from(discs).ok().and_then(|discs| (pegs as u64).checked_pow(discs));
+    pegs <= MAX_PEGS && positions.is_some_and(|positions| positions <= QUICK_POSITIONS)
+}
+
+/// A solution that a search has proved shortest, whether or not a theorem covers it.
+pub(crate) fn search(start: &Position, goal: &Position, resources: &Resources) -> Result<Solution> {
+    start.check_same_puzzle(goal)?;
+    let (pegs, discs) = (start.pegs(), start.largest_misplaced(goal));
+    let mut by_formula = Solution::by_formula(start, goal);
+    if let Some(nothing_to_move) = by_formula.take_if(|_| discs == 0) {
+        return Ok(nothing_to_move);
+    }
+    if let Some(mut tower) = by_formula.filter(|_| start.tower_peg(discs).and(goal.tower_peg(discs)).is_some()) {
+        check_limits(pegs, discs).or_else(|fault| check_limits(pegs, discs - 1).map_err(|_| fault))?;
+        let half = u32::try_from(tower.length() >> 1u8).unwrap_or(u32::MAX);
+        if half == 0 || for_pegs!(pegs, tower::moves_to_clear(discs - 1, half - 1, resources))?.is_none() {
+            tower.proof = Some(Proof::Search);
+            return Ok(tower);
+        }
+    }
+    check_limits(pegs, discs)?;
+    let moves = for_pegs!(pegs, pair::shortest_path(&start.peg_of()[..discs], &goal.peg_of()[..discs], resources))?;
+    Ok(Solution::from_stretches(start, moves.into_iter().map(Stretch::from).collect(), Some(Proof::Search)))
+}
+
+impl Solution {
+    /// A shortest solution between any two positions, proved by search on up to 10 pegs.
+    ///
+    /// Large tables are kept in the cache folder, which `OPTILE_CACHE_DIR` overrides.
+    pub fn search(start: &Position, goal: &Position, control: &Control) -> Result<Self> {
+        search(start, goal, &Resources { cache: Cache::default(), memory: system::default_memory(), control })
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,122 @@
+//! Goals by name or in full.
+
+use crate::{Board, Error, Result, Size};
+use serde::{Deserialize, Serialize};
+use std::{fmt, sync::Arc};
+
+const MOST_CELLS_SHOWN: usize = 100;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) enum Goal {
+    #[default]
+    Last,
+    First,
+    Snail,
+    Given(Arc<Board>),
+}
+
+impl Goal {
+    pub(crate) const NAMED: [Self; 3] = [Self::Last, Self::First, Self::Snail];
+
+    pub(super) fn named(name: &str) -> Option<Self> {
+        Self::NAMED.into_iter().find(|goal| goal.to_string().eq_ignore_ascii_case(name))
+    }
+
+    /// The value of `--goal`: a name, a board or a file.
+    pub(crate) fn from_argument(argument: &str, size: Option<Size>) -> Result<Self> {
+        if let Some(goal) = Self::named(argument) {
+            return Ok(goal);
+        }
+        super::read_one(argument, size).map(|listed| Self::Given(listed.board.into())).map_err(|fault| {
+            Error::input(
+                "option `goal`",
+                format!("expected last, first, snail, a board or a file that holds one ({fault})"),
+            )
+        })
+    }
+
+    /// The text after `Goal:` in a comment: a name, a board, or a list with an ellipsis, then perhaps some prose.
+    pub(super) fn from_comment(text: &str, size: Option<Size>) -> Option<Self> {
+        let name = text.split(|mark: char| !mark.is_alphabetic()).find(|word| !word.is_empty());
+        let board = text.split(|mark: char| mark.is_alphabetic() || mark == '(').next()?.replace('…', "...");
+        let Some((head, tail)) = board.split_once("...") else {
+            let given =
+                super::in_text(board.trim_end_matches([' ', ',', ';', '.']), size).and_then(super::BoardReader::only);
+            return given.ok().map(|listed| Self::Given(listed.board.into())).or_else(|| Self::named(name?));
+        };
+        let numbers =
+            |text: &str| -> Vec<u32> { text.split([' ', ',']).filter_map(|number| number.parse().ok()).collect() };
+        let (head, tail) = (numbers(head), numbers(tail.split(';').next()?));
+        match (head.first()?, tail.last()) {
+            _ if head.windows(2).any(|pair| pair[0].checked_add(1) != Some(pair[1])) => None,
+            (0, _) => Some(Self::First),
+            (1, Some(0)) => Some(Self::Last),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn size(&self) -> Option<Size> {
+        if let Self::Given(board) = self { Some(board.size()) } else { None }
+    }
+
+    pub(crate) fn fits(&self, size: Size) -> Result<()> {
+        match self.size().filter(|&own| own != size) {
+            Some(own) => Err(Error::input("option `goal`", format!("the goal is {own}, and the board is {size}"))),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn board(&self, size: Size) -> Result<Board> {
+        self.fits(size)?;
+        Ok(match self {
+            Self::Last => Board::blank_last(size),
+            Self::First => Board::blank_first(size),
+            Self::Snail => Board::snail(size),
+            Self::Given(goal) => (**goal).clone(),
+        })
+    }
+
+    /// Its name, or its tiles if they fit on a line.
+    pub(crate) fn short_name(&self) -> String {
+        match self.size().filter(|size| size.cells() > MOST_CELLS_SHOWN) {
+            Some(size) => format!("the given {size} board"),
+            None => self.to_string(),
+        }
+    }
+
+    /// Its tiles if they fit on a line, and otherwise its name.
+    pub(crate) fn shown(&self, size: Size) -> String {
+        let board = (size.cells() <= MOST_CELLS_SHOWN).then(|| self.board(size).ok()).flatten();
+        board.map_or_else(|| self.short_name(), |board| board.to_string())
+    }
+}
+
+impl fmt::Display for Goal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Last => f.write_str("last"),
+            Self::First => f.write_str("first"),
+            Self::Snail => f.write_str("snail"),
+            Self::Given(board) => board.fmt(f),
+        }
+    }
+}
+
+impl From<Goal> for String {
+    fn from(goal: Goal) -> Self {
+        // A single row does not show its shape.
+        goal.size().map_or_else(|| goal.to_string(), |size| format!("{size}:{goal}"))
+    }
+}
+
+impl TryFrom<String> for Goal {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        let Some((size, tiles)) = text.split_once(':') else {
+            return Self::named(&text).ok_or_else(|| Error::input(&text, "no goal has this name"));
+        };
+        Ok(Self::Given(Arc::new(super::in_text(tiles, Some(size.parse()?))?.only()?.board)))
+    }
+}

@@ -1,0 +1,10 @@
+//! Reading and writing boards, moves, points and results.
+
+pub(crate) mod board;
+pub(crate) mod hanoi;
+pub(crate) mod moves;
+pub(crate) mod points;
+pub mod render;
+pub(crate) mod results;
+pub(crate) mod text;
+mod tokens;

@@ -1,0 +1,53 @@
+//! Solves the positions that the cover leaves, one at a time.
+
+use super::{
+    beam::Beam,
+    puzzle::{Puzzle, Solved},
+    tables::Tables,
+};
+use crate::{Board, Control, Error, Move, Result, Solver, Status};
+use parking_lot::Mutex;
+
+/// Each beam is four times as wide as the last.
+const NARROWEST: usize = 256;
+
+pub(super) struct Singles<'a> {
+    puzzle: &'a Puzzle,
+    beam: Beam<'a>,
+    widest: usize,
+    solver: Mutex<Solver>,
+    control: &'a Control,
+}
+
+impl<'a> Singles<'a> {
+    /// The exact solver's tables stay within `memory`.
+    pub fn new(puzzle: &'a Puzzle, tables: &'a Tables, memory: u64, control: &'a Control) -> Self {
+        let solver = Solver::new(&puzzle.goal).memory(memory).control(control.clone()).into();
+        Singles { puzzle, beam: Beam::new(tables), widest: tables.widest_beam() as usize, solver, control }
+    }
+
+    /// A solution of at most `bound` moves if there is one, and else an optimal one.
+    ///
+    /// Do not call it on a thread of the rayon pool: see `workers`.
+    pub fn settle(&self, position: &[u8], bound: u32) -> Result<Solved> {
+        let board = self.puzzle.board(position);
+        let widths =
+            std::iter::successors(Some(NARROWEST), |width| Some(4 * width)).take_while(|&width| width <= self.widest);
+        let mut attempts = widths.map(|width| self.beam.search(position, bound, width, self.control));
+        let moves = attempts.find_map(Result::transpose).unwrap_or_else(|| self.optimal(&board))?;
+        let mut end = board.clone();
+        if !(moves.iter().all(|&step| end.slide(step)) && end == self.puzzle.goal) {
+            return Err(Error::damaged("the proof", format!("the moves found for {board} do not solve it")));
+        }
+        Ok(Solved::new(&board, &moves))
+    }
+
+    fn optimal(&self, board: &Board) -> Result<Vec<Move>> {
+        let answer = self.solver.lock().solve(board)?;
+        match (answer.status, answer.moves) {
+            (Status::Optimal, Some(moves)) => Ok(moves),
+            (Status::Stopped(reason), _) => Err(Error::Stopped(reason)),
+            _ => Err(Error::damaged("the proof", format!("it reached {board}, which has no optimal solution"))),
+        }
+    }
+}

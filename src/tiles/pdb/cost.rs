@@ -1,0 +1,111 @@
+//! What a table will cost, worked out before any of it is built.
+
+use super::{Blocks, Entries, Orders, Pattern, blocks::placements, build};
+
+use parking_lot::Mutex;
+use std::collections::BTreeMap;
+
+/// Estimates for one table.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cost {
+    pub blocks: u64,
+    pub entries: u64,
+    pub file_bytes: u64,
+    /// The numbering of blocks, which tables with as many tiles share.
+    pub index_bytes: u64,
+    /// The memory of a build that never touches the disk.
+    pub build_bytes: u64,
+    /// The memory of a build that spills all it can.
+    pub least_build_bytes: u64,
+    /// Processor time.
+    pub build_seconds: f64,
+    shelf_bytes: [u64; 4],
+    layers: u64,
+}
+
+impl Cost {
+    /// The sizes of the shelves that a build within `memory` keeps on disk, each with its index.
+    fn spilled(&self, memory: u64) -> impl Iterator<Item = (usize, u64)> {
+        let (resident, _) = build::residency(self.shelf_bytes, memory.saturating_sub(self.least_build_bytes));
+        self.shelf_bytes.into_iter().enumerate().skip(if self.build_bytes <= memory { 4 } else { resident })
+    }
+
+    /// The most that a work folder holds: a checkpoint, the next one, and one shelf of each kind being rewritten.
+    pub(crate) fn work_disk_bytes(&self, memory: u64) -> u64 {
+        let rewritten: u64 = self.spilled(memory).filter(|(shelf, _)| shelf % 2 == 1).map(|(_, bytes)| bytes).sum();
+        2 * self.shelf_bytes.iter().sum::<u64>() + rewritten
+    }
+
+    /// On the threads of the current pool.
+    pub(crate) fn wall_seconds(&self, memory: u64) -> f64 {
+        self.build_seconds / rayon::current_num_threads() as f64 + self.spill_seconds(memory)
+    }
+
+    /// The wait for the disk that spilling adds.
+    pub(crate) fn spill_seconds(&self, memory: u64) -> f64 {
+        // Passes in every four layers: what is seen is rewritten twice and pulled from several times over.
+        let traffic: u64 = self.spilled(memory).map(|(shelf, bytes)| bytes * if shelf < 2 { 12 } else { 1 }).sum();
+        (traffic * self.layers / 4) as f64 / build::DISK_BYTES_PER_SECOND
+    }
+}
+
+impl Pattern {
+    fn placement_count(self) -> u64 {
+        (0..self.tiles() as u64).fold(1, |count, taken| count * (self.size.cells() as u64 - taken) / (taken + 1))
+    }
+
+    fn block_estimate(self) -> u64 {
+        // A catalogue asks for the same few numbers hundreds of times.
+        static KNOWN: Mutex<BTreeMap<(usize, usize, usize, bool), u64>> = Mutex::new(BTreeMap::new());
+        let key = (self.size.width(), self.size.height(), self.tiles(), self.entries.ignores_blank());
+        *KNOWN.lock().entry(key).or_insert_with(|| self.sample_blocks())
+    }
+
+    /// The number of blocks, or slightly more: exact for small patterns, else from an even sample.
+    fn sample_blocks(self) -> u64 {
+        const SAMPLE: u64 = 500;
+        let (cells, tiles, count) = (self.size.cells(), self.tiles(), self.placement_count());
+        let (grid, mut regions) = (self.grid(), Vec::new());
+        let regions_of = |occupied| {
+            grid.regions(occupied, &mut regions);
+            regions.len() as u64
+        };
+        if count <= SAMPLE {
+            return placements(cells, tiles).map(regions_of).sum();
+        }
+        let draw = |seed: u64| {
+            let mut draws =
+                (0u64..).map(|turn| crate::runtime::store::checksum(bytemuck::bytes_of(&[seed, turn])) % cells as u64);
+            let mut occupied = 0u64;
+            while (occupied.count_ones() as usize) < tiles {
+                occupied |= draws.next().map_or(0, |cell| 1 << cell);
+            }
+            occupied
+        };
+        (0..SAMPLE).map(draw).map(regions_of).sum::<u64>() * count / SAMPLE * 21 / 20
+    }
+
+    pub(crate) fn cost(self) -> Cost {
+        let (blocks, orders, tiles) =
+            (self.block_estimate(), Orders::count_for(self.tiles()) as u64, self.tiles() as u64);
+        let entries = orders * if self.entries == Entries::PlainBytes { self.placement_count() } else { blocks };
+        let index_bytes = 18 * self.placement_count() + (16 << Blocks::half(self.size.cells())) + (256 << 10);
+        let [seen, values] = build::block_bytes(self).map(|bytes| bytes * blocks.div_ceil(2));
+        // The edges and what is kept of each block, the shifts, and the least buffers.
+        let least_build_bytes =
+            index_bytes + blocks * (8 * tiles + 20) + orders * 100 + 24 * blocks.div_ceil(8) + (1 << 20);
+        // Nanoseconds an entry and a block, fitted to builds of 4x4 and 5x5 tables.
+        let per_entry = if self.entries.is_bits() { 3.0 } else { 6.0 };
+        Cost {
+            blocks,
+            entries,
+            file_bytes: if self.entries.is_bits() { blocks.next_multiple_of(32) * orders / 8 } else { entries },
+            index_bytes,
+            build_bytes: least_build_bytes + 2 * (seen + values),
+            least_build_bytes,
+            build_seconds: blocks as f64 * (orders as f64 * per_entry + 4000.0) * 1e-9,
+            shelf_bytes: [seen, seen, values, values],
+            layers: tiles * (self.size.width() + self.size.height()) as u64 * 7 / 8,
+        }
+    }
+}

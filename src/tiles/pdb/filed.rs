@@ -1,0 +1,92 @@
+//! A table file opened by its name, for questions about the table itself.
+
+use super::{Blocks, Entries, HISTOGRAM_BYTES, Pattern, PdbBuilder, builder::FORMAT};
+use crate::{
+    Control, Error, Result,
+    runtime::store::{Buffer, Sealed},
+};
+use rayon::prelude::*;
+use std::path::{Path, PathBuf};
+
+const UNREACHABLE: usize = 255;
+
+pub(crate) struct Filed {
+    pub pattern: Pattern,
+    blocks: Blocks,
+    path: PathBuf,
+    sealed: Sealed,
+}
+
+impl Filed {
+    /// Whether a file of this name holds a pattern's table, and not an automaton or a Hanoi table.
+    pub(crate) fn is_named(name: &str) -> bool {
+        name.starts_with("tiles-")
+    }
+
+    /// Checks every byte against its checksum.
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let sealed = Sealed::open(path, FORMAT)?;
+        // The estimate keeps a header from asking for an index far larger than its file.
+        let fits = |pattern: &Pattern| pattern.cost().file_bytes / 2 <= sealed.payload().len() as u64;
+        let (pattern, blocks) = Pattern::from_about(sealed.about())
+            .filter(fits)
+            .map(|pattern| (pattern, Blocks::of(pattern)))
+            .filter(|(pattern, blocks)| pattern.payload_bytes(blocks) == sealed.payload().len())
+            .ok_or_else(|| Error::damaged(path, "its header describes no table of this length"))?;
+        Ok(Self { pattern, blocks, path: path.into(), sealed })
+    }
+
+    pub(crate) fn payload(&self) -> &[u8] {
+        self.sealed.payload()
+    }
+
+    /// The number of reachable entries with each value.
+    pub(crate) fn histogram(&self) -> Vec<u64> {
+        let mut counts: Vec<u64> = if self.pattern.entries.is_bits() {
+            let tail = &self.payload()[self.payload().len() - HISTOGRAM_BYTES..];
+            tail.chunks(8).map(|count| u64::from_le(bytemuck::pod_read_unaligned(count))).collect()
+        } else {
+            let count = |values: &[u8]| {
+                let mut counts = vec![0; 256];
+                values.iter().for_each(|&value| counts[usize::from(value)] += 1);
+                counts
+            };
+            let add = |a: Vec<u64>, b: Vec<u64>| a.iter().zip(b).map(|(a, b)| a + b).collect();
+            self.payload().par_chunks(1 << 20).map(count).reduce(|| vec![0; 256], add)
+        };
+        counts.truncate(counts[..UNREACHABLE].iter().rposition(|&count| count > 0).map_or(0, |last| last + 1));
+        counts
+    }
+
+    /// Whether it has a whole byte for every block.
+    pub(crate) fn is_unabridged(&self) -> bool {
+        matches!(self.pattern.entries, Entries::ZeroAwareBytes | Entries::BlanklessBytes)
+    }
+
+    /// The table with a whole byte for every block, from which this one follows. `None` if it does not fit in memory.
+    pub(crate) fn unabridged(&self, builder: &PdbBuilder, control: &Control) -> Result<Option<Buffer>> {
+        let entries =
+            if self.pattern.entries.ignores_blank() { Entries::BlanklessBytes } else { Entries::ZeroAwareBytes };
+        let pattern = Pattern { entries, ..self.pattern };
+        let cost = pattern.cost();
+        if cost.build_bytes + cost.file_bytes + self.payload().len() as u64 > builder.memory {
+            return Ok(None);
+        }
+        builder.derive(pattern, &self.blocks, control, |payload| payload.to_buffer()).map(Some)
+    }
+
+    /// Builds the table again, and compares every byte.
+    pub(crate) fn rederive(&self, builder: &PdbBuilder, control: &Control) -> Result<()> {
+        let mut at = 0;
+        let mut compare = |bytes: &[u8]| {
+            let stored = &self.payload()[at..][..bytes.len()];
+            if let Some(first) = (stored != bytes).then(|| stored.iter().zip(bytes).take_while(|(a, b)| a == b).count())
+            {
+                return Err(Error::damaged(&self.path, format!("byte {} differs from a fresh build's", at + first)));
+            }
+            at += bytes.len();
+            Ok(())
+        };
+        builder.derive(self.pattern, &self.blocks, control, |payload| payload.emit(&mut compare))
+    }
+}

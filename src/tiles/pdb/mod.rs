@@ -1,0 +1,48 @@
+//! Additive pattern databases.
+//!
+//! A *pattern* is a set of up to eight tiles. Its table gives the fewest moves **of those tiles** that
+//! bring them home, so the values of disjoint patterns add up to a lower bound. Tables are zero-aware:
+//! they also know which region of free cells holds the blank. A move of a pattern's tile then changes
+//! its value by exactly 1, and one bit an entry tells up from down.
+//!
+//! An entry is named by its *block* (occupied cells and blank region) and its *order* (of the tiles on those
+//! cells). Most moves keep the order, so a table of bits has one row for each order: a search then
+//! touches several times fewer pages and cache lines than it would with a row for each block.
+
+mod blocks;
+mod build;
+mod builder;
+mod catalogue;
+mod cost;
+mod drawing;
+mod filed;
+mod index;
+mod orders;
+mod partition;
+mod pattern;
+mod pool;
+mod set;
+mod table;
+#[cfg(test)]
+mod tests;
+mod word;
+
+pub(crate) use blocks::{Blocks, Grid, Placement, cells_of};
+pub(crate) use builder::PdbBuilder;
+pub(crate) use catalogue::Catalogue;
+pub(crate) use drawing::MAX_VIEWS;
+pub(crate) use filed::Filed;
+pub(crate) use index::Index;
+pub(crate) use orders::Orders;
+pub(crate) use partition::{Partition, image_of};
+pub(crate) use pattern::{Entries, Pattern};
+pub(crate) use set::{Part, Plan, TableSet};
+pub(crate) use table::Table;
+pub(crate) use word::Word;
+
+/// The most cells of a board that has tables.
+pub(crate) const MAX_CELLS: usize = 36;
+/// The most tiles in a pattern.
+pub(crate) const MAX_TILES: usize = 8;
+/// A table of bits ends with the number of entries that have each value from 0 to 255.
+const HISTOGRAM_BYTES: usize = 256 * 8;

@@ -1,0 +1,21 @@
+//! Every test that goes through the public API or the binary. One test binary links once.
+
+mod bench;
+mod bfs;
+mod bfs_faults;
+mod bounds;
+mod common;
+mod diameter;
+mod fewest_moves;
+mod hanoi;
+mod hanoi_verify;
+mod input;
+mod jobs;
+mod pdb;
+mod render;
+mod reproduce;
+mod solve;
+mod steiner;
+mod steiner_brute_force;
+mod steiner_cli;
+mod steiner_lemma;
