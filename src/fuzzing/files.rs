@@ -5,7 +5,7 @@ use crate::{
     Control,
     runtime::store::checksum,
     steiner::{Instance, PointSet, certify, shortest_tree},
-    tiles::pdb::Filed,
+    tiles::pdb::TableFile,
 };
 use optile_check as check;
 use serde_json::{Value, json};
@@ -57,12 +57,12 @@ pub(super) fn table(input: &[u8]) -> bool {
     in_scratch(|dir| {
         let open = |name: &str, bytes: &[u8]| {
             fs::write(dir.join(name), bytes).expect("the folder is writable");
-            Filed::open(&dir.join(name))
+            TableFile::open(&dir.join(name))
         };
         drop(open("raw", input));
-        let Ok(filed) = open("sealed", &sealed.concat()) else { return false };
-        filed.histogram();
-        !filed.is_unabridged() || check::table::prove(&filed.pattern.about(), payload, payload, &|_, _| true).is_ok()
+        let Ok(file) = open("sealed", &sealed.concat()) else { return false };
+        file.histogram();
+        !file.is_unabridged() || check::table::prove(&file.pattern.about(), payload, payload, &|_, _| true).is_ok()
     })
 }
 

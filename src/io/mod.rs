@@ -3,6 +3,7 @@
 pub(crate) mod board;
 pub(crate) mod hanoi;
 pub(crate) mod moves;
+pub mod partitions;
 pub(crate) mod points;
 pub mod render;
 pub(crate) mod results;

@@ -27,12 +27,12 @@ impl Level {
     }
 }
 
-/// The best level that this processor runs, capped by `OPTILE_CPU=portable|avx2`.
+/// The best level that this processor runs, capped by `OPTILE_CPU=portable|avx2` in any letter case.
 pub(crate) fn level() -> Level {
     static LEVEL: OnceLock<Level> = OnceLock::new();
     *LEVEL.get_or_init(|| {
         let wanted = std::env::var("OPTILE_CPU").unwrap_or_default();
-        let cap = Level::ALL.into_iter().find(|level| level.name() == wanted);
+        let cap = Level::ALL.into_iter().find(|level| level.name().eq_ignore_ascii_case(wanted.trim()));
         detect().min(cap.unwrap_or(Level::Avx512))
     })
 }

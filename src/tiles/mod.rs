@@ -3,6 +3,7 @@
 pub mod analysis;
 mod board;
 pub mod bounds;
+pub mod databases;
 pub mod diameter;
 pub mod fast;
 mod frame;
@@ -17,7 +18,6 @@ pub mod solve;
 mod symmetry;
 #[cfg(test)]
 pub(crate) mod tests;
-pub mod workbench;
 
 pub use board::Board;
 pub(crate) use frame::Frame;

@@ -1,4 +1,4 @@
-//! The pattern-database workbench as a user runs it.
+//! `optile pdb` as a user runs it.
 
 use crate::common::{Ran, feed, optile, optile_with_ulimit};
 use optile::{Board, Solver, Status};
@@ -48,7 +48,7 @@ fn what_cannot_be_built_is_refused_before_any_work() {
         ("--size 7x7 --tiles 1", "at most 36 cells"),
         ("--size 4x4 --tiles 1-9", "from 1 to 8 tiles, and this has 9"),
         ("--size 4x4 --tiles 0,1", "0 is the blank"),
-        ("--size 4x4 --tiles 1,16", "from 1 to 15, found \"16\""),
+        ("--size 4x4 --tiles 1,16", "from 1 to 15, found 16"),
         ("--size 4x4 --tiles 1-3,2", "tile 2 is listed twice"),
         ("--size 5x5 --tiles 1-8 --memory 40M", "even if it spills"),
         ("--size 6x6 --tiles 1-8 --bytes --memory 1000G", "a table of 8 tiles on 6x6 needs"),

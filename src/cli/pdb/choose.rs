@@ -1,21 +1,16 @@
 //! `optile pdb compare` and `optile pdb search`.
 
-use super::{Printer, frame, read_catalogue};
+use super::{Printer, databases};
 use crate::cli::options::{GoalArg, RunArgs};
 use optile::{
-    Error, Result, Size,
+    Result, Size,
+    io::partitions,
     runtime::{
         units::{parse_bytes, show_bytes, show_count},
         write_atomic,
     },
-    tiles::{
-        Frame, Symmetry,
-        pdb::{Catalogue, MAX_TILES, MAX_VIEWS},
-        solve::{Settings, engine_for, user_plan},
-        workbench::{self, Budget, Trial, typical},
-    },
+    tiles::databases::{PartitionSearch, Trial},
 };
-use serde_json::json;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -33,15 +28,8 @@ struct TrialArgs {
 }
 
 impl TrialArgs {
-    fn trial(&self, frame: &Frame) -> Result<Trial> {
-        let gap = self.gap.unwrap_or(frame.size().cells() as u32 * 3 / 8 * 2);
-        if gap % 2 == 1 {
-            return Err(Error::input(
-                "--gap",
-                "every solution has the Manhattan distance's parity, so the gap must be even",
-            ));
-        }
-        Ok(Trial::new(frame, self.count.into(), gap, self.seed))
+    fn trial(&self) -> Trial {
+        self.gap.into_iter().fold(Trial::default().count(self.count.into()).seed(self.seed), Trial::gap)
     }
 }
 
@@ -79,11 +67,11 @@ pub(super) struct SearchArgs {
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// How many partitions, apart from mirror images [default: as many as at the start]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=MAX_VIEWS as i64))]
-    partitions: Option<u8>,
+    #[arg(long, value_name = "N")]
+    partitions: Option<usize>,
     /// The most tiles in a pattern [default: as many as at the start]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=MAX_TILES as i64))]
-    largest: Option<u8>,
+    #[arg(long, value_name = "N")]
+    largest: Option<usize>,
     /// Changes to try. Each builds a table or two. --time-limit ends the search sooner, with the best so far
     #[arg(long, value_name = "N", default_value = "50")]
     rounds: usize,
@@ -97,95 +85,44 @@ pub(super) struct SearchArgs {
 }
 
 pub(super) fn compare(args: CompareArgs, printer: &mut Printer) -> Result<()> {
-    let catalogues = args.files.iter().map(|path| read_catalogue(path)).collect::<Result<Vec<_>>>()?;
-    let frame = Frame::with_blank_on(catalogues[0].size, catalogues[0].home);
-    let plans = catalogues
-        .iter()
-        .zip(&args.files)
-        .map(|(catalogue, path)| user_plan(&frame, catalogue).map_err(|fault| fault.at(path.display())));
-    let (plans, trial, run) = (plans.collect::<Result<Vec<_>>>()?, args.trial.trial(&frame)?, args.run.start()?);
-    let settings = Settings { memory: run.memory, ..Settings::default() };
-    for (plan, path) in plans.into_iter().zip(&args.files) {
-        let (file, name, bytes) = (path.display().to_string(), plan.name(), plan.resident_bytes());
-        let engine = engine_for(&frame, plan, &settings, &run.control).map_err(|fault| fault.at(&file))?;
-        let predicted = trial.predict(&engine, &run.control)?;
-        let mean = typical(predicted.iter().copied());
+    let named = |path: &PathBuf| Ok((path.display().to_string(), partitions::read(path)?));
+    let (catalogues, run) = (args.files.iter().map(named).collect::<Result<Vec<_>>>()?, args.run.start()?);
+    let databases = databases(&run);
+    for comparison in databases.compare(&catalogues, args.trial.trial(), args.measure)? {
+        let comparison = comparison?;
+        let (bytes, predicted) = (show_bytes(comparison.bytes), show_count(comparison.predicted as u64));
         let mut text =
-            format!("{file}: {name}, {}: predicted {} nodes a board", show_bytes(bytes), show_count(mean as u64));
-        let mut object =
-            json!({ "file": file, "tables": name, "bytes": bytes, "predicted": mean, "predicted_by_board": predicted });
-        if args.measure {
-            let measures = trial.measure(&engine, &run.control)?;
-            let whole: Vec<_> = predicted
-                .iter()
-                .zip(&measures)
-                .filter_map(|(&nodes, measure)| Some((nodes, measure.as_ref()?)))
-                .collect();
-            let predicted = typical(whole.iter().map(|pair| pair.0));
-            let measured = typical(whole.iter().map(|pair| pair.1.generated));
-            let nodes: u64 = whole.iter().map(|pair| pair.1.generated).sum();
-            let nanoseconds = whole.iter().map(|pair| pair.1.cpu_seconds).sum::<f64>() * 1e9 / nodes.max(1) as f64;
-            text += &match whole.len() {
-                0 => "; a solution cut every iteration short, so lower --gap".into(),
-                boards => format!(
-                    "; on the {boards} boards with no solution that short, predicted {} and measured {}, at {nanoseconds:.1} ns a node",
-                    show_count(predicted as u64),
-                    show_count(measured as u64)
-                ),
-            };
-            object["measured_by_board"] =
-                measures.iter().map(|measure| json!(measure.as_ref().map(|measure| measure.generated))).collect();
-            if !whole.is_empty() {
-                object["measured"] = json!({ "boards": whole.len(), "predicted": predicted, "generated": measured, "nanoseconds_per_node": nanoseconds });
+            format!("{}: {}, {bytes}: predicted {predicted} nodes a board", comparison.file, comparison.tables);
+        match &comparison.measured {
+            Some(measured) => {
+                text += &format!(
+                    "; on the {} boards with no solution that short, predicted {} and measured {}, at {:.1} ns a node",
+                    measured.boards,
+                    show_count(measured.predicted as u64),
+                    show_count(measured.generated as u64),
+                    measured.nanoseconds_per_node
+                );
             }
+            None if args.measure => text += "; a solution cut every iteration short, so lower --gap",
+            None => {}
         }
-        printer.print(text, object)?;
+        printer.print(text, &comparison)?;
     }
     Ok(())
 }
 
 pub(super) fn search(args: SearchArgs, printer: &mut Printer) -> Result<()> {
-    let size = args.size;
-    let frame = frame(size, &args.goal)?;
-    let table_bytes = |catalogue: &Catalogue| {
-        catalogue.plan().patterns().iter().map(|pattern| pattern.cost().file_bytes).sum::<u64>()
-    };
-    let fits = |catalogue: &Catalogue| {
-        !catalogue.is_tailored
-            && table_bytes(catalogue) <= args.budget
-            && args.largest.is_none_or(|most| catalogue.largest() <= most.into())
-    };
-    let start = match &args.from {
-        Some(path) => Some(read_catalogue(path)?).filter(fits),
-        None => Catalogue::defaults(frame.size(), frame.home()).into_iter().rfind(fits),
-    };
-    let start = start.ok_or_else(|| {
-        Error::input("--budget", "the partitions to start from must fit it and --largest, and not be tailored")
-    })?;
-    let budget = Budget {
-        table_bytes: args.budget,
-        tiles: args.largest.map_or(start.largest(), usize::from),
-        partitions: args.partitions.map_or(start.partitions.len(), usize::from),
-        rounds: args.rounds,
-    };
-    if start.reflects && budget.partitions * Symmetry::fixing(start.size, start.home).count() > MAX_VIEWS {
-        return Err(Error::input("--partitions", format!("the limit is {MAX_VIEWS}, mirror images included")));
+    let mut search = PartitionSearch::new(&args.goal.board(args.size)?, args.budget).rounds(args.rounds);
+    search = args.partitions.into_iter().fold(search, PartitionSearch::partitions);
+    search = args.largest.into_iter().fold(search, PartitionSearch::largest);
+    if let Some(path) = &args.from {
+        search = search.from(partitions::read(path)?);
     }
-    let (trial, run) = (args.trial.trial(&frame)?, args.run.start()?);
-    let settings = Settings { memory: run.memory, ..Settings::default() };
-    let guide =
-        engine_for(&frame, user_plan(&frame, &start).map_err(|fault| fault.at("--from"))?, &settings, &run.control)?;
-    let [start, best] = workbench::improve((start, guide), &trial, budget, &settings.builder(), &run.control)?;
-    let (name, bytes) = (best.catalogue.plan().name(), table_bytes(&best.catalogue));
-    let summary = format!(
-        "# {size}, {name}, {}. Predicted {} nodes a board, against {} at the start.",
-        show_bytes(bytes),
-        show_count(best.nodes as u64),
-        show_count(start.nodes as u64)
-    );
-    let file = format!("{summary}\n{}", best.catalogue.draw(&frame));
-    let written = args.out.as_deref().map(|path| write_atomic(path, |out| out.write_all(file.as_bytes())));
-    let text = if matches!(written, Some(Ok(()))) { summary } else { file.trim_end().into() };
-    printer.print(text, json!({ "tables": name, "bytes": bytes, "predicted": best.nodes, "predicted_at_start": start.nodes, "file": file }))?;
+    let run = args.run.start()?;
+    let found = databases(&run).search(&search, args.trial.trial())?;
+    // If the file cannot be written, the result is printed whole.
+    let written = args.out.as_deref().map(|path| write_atomic(path, |out| out.write_all(found.file.as_bytes())));
+    let summary = found.file.lines().next().filter(|_| matches!(written, Some(Ok(()))));
+    printer.print(summary.unwrap_or(found.file.trim_end()), &found)?;
     written.unwrap_or(Ok(()))
 }

@@ -1,21 +1,13 @@
 //! `optile pdb stats` and `optile pdb verify`.
 
-use super::{Printer, chosen};
-use crate::cli::{Exit, options::RunArgs};
+use super::{Printer, databases};
+use crate::cli::{Exit, options::RunArgs, output::with_flags};
 use optile::{
-    Control, Error, Result,
-    io::render::plot::{Axis, Plot, Scale, Series},
-    runtime::{
-        Progress,
-        store::{Cache, Sealed, write_atomic},
-    },
-    tiles::{
-        pdb::{Filed, PdbBuilder},
-        solve::Settings,
-    },
+    Error, Result,
+    io::partitions::histograms_svg,
+    runtime::write_atomic,
+    tiles::databases::{PatternDatabases, Proof, TableStats},
 };
-use optile_check as check;
-use serde_json::json;
 use std::{fmt::Write as _, path::PathBuf};
 
 const LONGEST_BAR: u64 = 40;
@@ -45,93 +37,46 @@ pub(super) struct VerifyArgs {
 }
 
 pub(super) fn stats(args: StatsArgs, printer: &mut Printer) -> Result<()> {
-    let cache = Cache::default();
-    let has_values = |name: &String| Filed::is_named(name) && !Cache::is_unfinished(name);
-    if let Some(other) = chosen(&cache, &args.names)?.iter().find(|name| args.names.contains(name) && !has_values(name))
-    {
-        return Err(Error::input(other, "only finished tables of tiles have a histogram"));
+    let databases = PatternDatabases::default();
+    let tables = databases.stats(&args.names)?;
+    if args.out.is_some() && tables.is_empty() {
+        return Err(Error::input(databases.dir().display(), "it holds no table to plot; see `optile pdb build`"));
     }
-    let names: Vec<String> = chosen(&cache, &args.names)?.into_iter().filter(has_values).collect();
-    let mut series = Vec::new();
-    for name in &names {
-        let filed = Filed::open(&cache.dir().join(name))?;
-        let (counts, about) = (filed.histogram(), filed.pattern.about());
-        let (total, greatest) =
-            (counts.iter().fold(0u64, |sum, &count| sum.saturating_add(count)), counts.len().saturating_sub(1));
-        let mean =
-            (0..).zip(&counts).map(|(value, &count)| f64::from(value) * count as f64).sum::<f64>() / total as f64;
-        let mut text = format!("{name}\n  {total} reachable entries, mean {mean:.3}, greatest {greatest}");
-        let widest = counts.iter().copied().max().unwrap_or(1).div_ceil(LONGEST_BAR).max(1);
-        for (value, count) in counts.iter().enumerate() {
-            let _ = write!(text, "\n  {value:>3} {count:>13} {}", "#".repeat((count / widest) as usize));
-        }
-        printer.print(text, json!({ "name": name, "about": about, "entries": total, "mean": mean, "max": greatest, "histogram": counts }))?;
-        let points = (0..).zip(&counts).map(|(value, &count)| (f64::from(value), 100.0 * count as f64 / total as f64));
-        series.push(Series { name: name.trim_end_matches(".v1.table"), points: points.collect() });
+    // The plot comes first, so that a closed pipe does not lose it.
+    let written = args.out.map(|path| write_atomic(&path, |file| file.write_all(histograms_svg(&tables).as_bytes())));
+    for table in &tables {
+        printer.print(bar_chart(table), table)?;
     }
-    let Some(path) = &args.out else { return Ok(()) };
-    if series.is_empty() {
-        return Err(Error::input(cache.dir().display(), "it holds no table to plot; see `optile pdb build`"));
+    written.unwrap_or(Ok(()))
+}
+
+fn bar_chart(TableStats { name, entries, mean, max, histogram, .. }: &TableStats) -> String {
+    let mut text = format!("{name}\n  {entries} reachable entries, mean {mean:.3}, greatest {max}");
+    let per_mark = histogram.iter().copied().max().unwrap_or(1).div_ceil(LONGEST_BAR).max(1);
+    for (value, count) in histogram.iter().enumerate() {
+        let _ = write!(text, "\n  {value:>3} {count:>13} {}", "#".repeat((count / per_mark) as usize));
     }
-    let axis = |label| Axis { label, scale: Scale::Linear };
-    let plot = Plot { title: "Pattern table values", x: axis("Value (moves)"), y: axis("Entries (%)"), series };
-    write_atomic(path, |file| file.write_all(plot.svg().as_bytes()))
+    text
 }
 
 pub(super) fn verify(args: VerifyArgs, printer: &mut Printer) -> Result<Exit> {
     let run = args.run.start()?;
-    let (builder, mut exit) = (Settings { memory: run.memory, ..Settings::default() }.builder(), Exit::Answered);
-    for name in chosen(&builder.cache, &args.names)?.iter().filter(|name| !Cache::is_unfinished(name)) {
-        let table = builder.cache.dir().join(name);
-        let verdict = match args.checksums_only || !Filed::is_named(name) {
-            true => Sealed::check(&table).map(|()| ("checksums", String::new())),
-            false => prove(name, &builder, &run.control),
-        };
-        match verdict {
-            Ok((proof, more)) => printer.print(
-                format!("{name} passes its checksums{more}"),
-                json!({ "name": name, "valid": true, "proof": proof, "message": null }),
-            )?,
-            // A fault in the proof's own scratch files says nothing of the table.
-            Err(Error::Damaged { path, cause }) if path != table => return Err(Error::damaged(path, cause)),
-            Err(Error::Io { action, path, source }) if path != table => return Err(Error::Io { action, path, source }),
-            Err(fault @ (Error::Damaged { .. } | Error::Input { .. } | Error::Io { .. })) => {
-                exit = exit.max(if matches!(fault, Error::Damaged { .. }) { Exit::No } else { Exit::BadInput });
-                let message = fault.to_string();
-                printer.print(
-                    message.clone(),
-                    json!({ "name": name, "valid": false, "proof": null, "message": message }),
-                )?;
-            }
-            Err(other) => return Err(other),
+    let (databases, mut exit) = (databases(&run), Exit::Answered);
+    for verdict in databases.verify(&args.names, args.checksums_only)? {
+        let mut verdict = verdict?;
+        verdict.message = verdict.message.as_deref().map(with_flags);
+        if !verdict.valid {
+            exit = exit.max(if verdict.damaged { Exit::No } else { Exit::BadInput });
         }
+        let more = match (verdict.proof, verdict.proved_values) {
+            (Some(Proof::Rebuilt), _) => {
+                ", and equals a fresh build; the proof from invariants needs more --memory".into()
+            }
+            (_, Some(values)) => format!(", and its local invariants prove all {values} values right"),
+            _ => String::new(),
+        };
+        let text = verdict.message.clone().unwrap_or_else(|| format!("{} passes its checksums{more}", verdict.name));
+        printer.print(text, &verdict)?;
     }
     Ok(exit)
-}
-
-/// The strongest check that fits in memory: its name, and what it shows.
-fn prove(name: &str, builder: &PdbBuilder, control: &Control) -> Result<(&'static str, String)> {
-    let path = builder.cache.dir().join(name);
-    let filed = Filed::open(&path)?;
-    if filed.pattern.file_name() != name {
-        return Err(Error::damaged(path, format!("it holds the table {}", filed.pattern.file_name())));
-    }
-    let rebuilt;
-    let witness = if filed.is_unabridged() {
-        filed.payload()
-    } else if let Some(buffer) = filed.unabridged(builder, control)? {
-        rebuilt = buffer;
-        rebuilt.bytes()
-    } else {
-        filed.rederive(builder, control)?;
-        return Ok(("rebuilt", ", and equals a fresh build; the proof from invariants needs more --memory".into()));
-    };
-    let proceed = |done: usize, total: usize| {
-        control.report(Progress::new(format!("proving {name}"), done as u64, total as u64));
-        control.stopped().is_none()
-    };
-    let proved = check::table::prove(&filed.pattern.about(), filed.payload(), witness, &proceed);
-    let entries = proved.map_err(|cause| Error::damaged(path, cause))?;
-    let entries = entries.map_or_else(|| control.check().map(|()| 0), Ok)?;
-    Ok(("invariants", format!(", and its local invariants prove all {entries} values right")))
 }

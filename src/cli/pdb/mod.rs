@@ -4,20 +4,16 @@ mod build;
 mod choose;
 mod inspect;
 
-use super::{Exit, options::GoalArg, output::Output};
+use super::{Exit, output::Output, run::Run};
 use optile::{
-    Error, Result, Size,
-    io::text,
-    runtime::{store::Cache, units::show_bytes},
-    tiles::{
-        Frame,
-        pdb::{Catalogue, MAX_CELLS},
-    },
+    Result,
+    io::partitions,
+    runtime::units::show_bytes,
+    tiles::{databases::PatternDatabases, pdb::Catalogue},
 };
-use serde_json::{Value, json};
-use std::path::Path;
-
-const LARGEST_PARTITION_FILE: usize = 64 << 10;
+use serde::Serialize;
+use serde_json::json;
+use std::{fmt::Display, path::Path};
 
 /// Build, inspect and compare pattern databases
 #[derive(clap::Args)]
@@ -65,38 +61,23 @@ struct Printer {
 }
 
 impl Printer {
-    fn print(&mut self, text: String, object: Value) -> Result<()> {
-        if self.json { self.out.json(&object) } else { self.out.line(text) }?;
+    fn print(&mut self, text: impl Display, object: &impl Serialize) -> Result<()> {
+        // Through a map, the keys come in alphabetical order.
+        if self.json { self.out.json(&json!(object)) } else { self.out.line(text) }?;
         self.out.flush()
     }
 }
 
 pub(super) fn read_catalogue(path: &Path) -> Result<Catalogue> {
-    Catalogue::parse(&path.display().to_string(), &text::read(path, LARGEST_PARTITION_FILE)?)
+    partitions::read(path)
 }
 
-fn frame(size: Size, goal: &GoalArg) -> Result<Frame> {
-    if size.cells() > MAX_CELLS || size.width().min(size.height()) < 2 {
-        let cause = format!("tables need 2 rows and columns and at most {MAX_CELLS} cells, and this is {size}");
-        return Err(Error::input("--size", cause));
-    }
-    Ok(Frame::new(&goal.board(size)?))
-}
-
-/// The named entries of the cache, or all of them if none is named.
-fn chosen(cache: &Cache, names: &[String]) -> Result<Vec<String>> {
-    let present: Vec<String> = cache.contents()?.into_iter().map(|(name, _)| name).collect();
-    if let Some(unknown) = names.iter().find(|name| !present.contains(name)) {
-        return Err(Error::input(
-            unknown,
-            format!("{} holds no such table; see `optile pdb list`", cache.dir().display()),
-        ));
-    }
-    Ok(present.into_iter().filter(|name| names.is_empty() || names.contains(name)).collect())
+fn databases(run: &Run) -> PatternDatabases {
+    PatternDatabases::default().memory(run.memory).control(run.control.clone())
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let (cache, printer) = (Cache::default(), &mut Printer { out: Output::stdout(), json: args.json });
+    let (cache, printer) = (PatternDatabases::default(), &mut Printer { out: Output::stdout(), json: args.json });
     match args.action {
         Action::Build(args) => build::run(args, printer)?,
         Action::Stats(args) => inspect::stats(args, printer)?,
@@ -104,14 +85,14 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         Action::Compare(args) => choose::compare(args, printer)?,
         Action::Search(args) => choose::search(args, printer)?,
         Action::List => {
-            for (name, bytes) in cache.contents()? {
-                printer.print(format!("{:>10}  {name}", show_bytes(bytes)), json!({ "name": name, "bytes": bytes }))?;
+            for entry in cache.list(&[])? {
+                printer.print(format!("{:>10}  {}", show_bytes(entry.bytes), entry.name), &entry)?;
             }
         }
         Action::Remove { names, .. } => {
-            for name in chosen(&cache, &names)? {
-                cache.remove(&name)?;
-                printer.print(format!("Removed {name}"), json!({ "removed": name }))?;
+            for entry in cache.list(&names)? {
+                cache.remove(&entry)?;
+                printer.print(format!("Removed {}", entry.name), &json!({ "removed": entry.name }))?;
             }
         }
     }

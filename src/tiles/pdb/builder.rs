@@ -103,11 +103,10 @@ impl PdbBuilder {
     }
 
     /// Makes sure that the cache has a sound copy of each table. They are of one board and one kind of entry.
-    pub(crate) fn stock(&self, patterns: &[Pattern], control: &Control) -> Result<()> {
+    pub(crate) fn ensure_cached(&self, patterns: &[Pattern], control: &Control) -> Result<()> {
         let mut blocks = SharedBlocks::default();
         for &pattern in patterns {
-            self.load_or_build(pattern, &blocks.of(pattern), control)?;
-            if !self.cache.holds(&pattern.file_name()) {
+            if let Stored::Unsaved(_) = self.load_or_build(pattern, &blocks.of(pattern), control)? {
                 let cause = format!("{} could not be saved; set OPTILE_CACHE_DIR", pattern.file_name());
                 return Err(Error::input(self.cache.dir().display(), cause));
             }

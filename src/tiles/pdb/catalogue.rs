@@ -32,18 +32,25 @@ const TUNED: &[(&str, &str)] = &shipped![
 /// The partitions that small iterations use, where large ones are tailored.
 const FIXED_VIEWS: usize = 2;
 
+/// The content of a partition file: some partitions of a board's tiles into patterns. The values of one partition's
+/// patterns add up, and a search takes the greatest sum.
+///
+/// ```
+/// let catalogue: optile::tiles::pdb::Catalogue = "aaa\nabb\nbb_".parse()?;
+/// # Ok::<(), optile::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Catalogue {
+pub struct Catalogue {
     /// As in a [`Frame`](crate::tiles::Frame).
-    pub size: Size,
-    pub home: usize,
-    pub partitions: Vec<Partition>,
+    pub(crate) size: Size,
+    pub(crate) home: usize,
+    pub(crate) partitions: Vec<Partition>,
     /// Whether each partition's mirror images are consulted too.
-    pub reflects: bool,
+    pub(crate) reflects: bool,
     /// Whether the tables ignore the blank.
-    pub is_plain: bool,
+    pub(crate) is_plain: bool,
     /// Whether only the first partition is fixed, and the rest stock a pool of tables to choose from.
-    pub is_tailored: bool,
+    pub(crate) is_tailored: bool,
 }
 
 impl Catalogue {

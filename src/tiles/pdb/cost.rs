@@ -19,21 +19,21 @@ pub(crate) struct Cost {
     pub least_build_bytes: u64,
     /// Processor time.
     pub build_seconds: f64,
-    shelf_bytes: [u64; 4],
+    array_bytes: [u64; 4],
     layers: u64,
 }
 
 impl Cost {
-    /// The sizes of the shelves that a build within `memory` keeps on disk, each with its index.
+    /// The sizes of the arrays that a build within `memory` keeps on disk, each with its index.
     fn spilled(&self, memory: u64) -> impl Iterator<Item = (usize, u64)> {
-        let (resident, _) = build::residency(self.shelf_bytes, memory.saturating_sub(self.least_build_bytes));
-        self.shelf_bytes.into_iter().enumerate().skip(if self.build_bytes <= memory { 4 } else { resident })
+        let (resident, _) = build::residency(self.array_bytes, memory.saturating_sub(self.least_build_bytes));
+        self.array_bytes.into_iter().enumerate().skip(if self.build_bytes <= memory { 4 } else { resident })
     }
 
-    /// The most that a work folder holds: a checkpoint, the next one, and one shelf of each kind being rewritten.
+    /// The most that a work folder holds: a checkpoint, the next one, and one array of each kind being rewritten.
     pub(crate) fn work_disk_bytes(&self, memory: u64) -> u64 {
-        let rewritten: u64 = self.spilled(memory).filter(|(shelf, _)| shelf % 2 == 1).map(|(_, bytes)| bytes).sum();
-        2 * self.shelf_bytes.iter().sum::<u64>() + rewritten
+        let rewritten: u64 = self.spilled(memory).filter(|(array, _)| array % 2 == 1).map(|(_, bytes)| bytes).sum();
+        2 * self.array_bytes.iter().sum::<u64>() + rewritten
     }
 
     /// On the threads of the current pool.
@@ -44,7 +44,7 @@ impl Cost {
     /// The wait for the disk that spilling adds.
     pub(crate) fn spill_seconds(&self, memory: u64) -> f64 {
         // Passes in every four layers: what is seen is rewritten twice and pulled from several times over.
-        let traffic: u64 = self.spilled(memory).map(|(shelf, bytes)| bytes * if shelf < 2 { 12 } else { 1 }).sum();
+        let traffic: u64 = self.spilled(memory).map(|(array, bytes)| bytes * if array < 2 { 12 } else { 1 }).sum();
         (traffic * self.layers / 4) as f64 / build::DISK_BYTES_PER_SECOND
     }
 }
@@ -104,7 +104,7 @@ impl Pattern {
             build_bytes: least_build_bytes + 2 * (seen + values),
             least_build_bytes,
             build_seconds: blocks as f64 * (orders as f64 * per_entry + 4000.0) * 1e-9,
-            shelf_bytes: [seen, seen, values, values],
+            array_bytes: [seen, seen, values, values],
             layers: tiles * (self.size.width() + self.size.height()) as u64 * 7 / 8,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Catalogue, MAX_CELLS, MAX_TILES, Partition, blocks::cells_of};
 use crate::{Error, Result, Size, tiles::Frame};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, str::FromStr};
 
 const VERSION: &str = "1";
 /// The most partitions that a search consults, mirror images included.
@@ -72,8 +72,20 @@ impl Sheet {
     }
 }
 
+impl FromStr for Catalogue {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse("the partitions", text)
+    }
+}
+
 impl Catalogue {
-    pub(crate) fn parse(name: &str, text: &str) -> Result<Self> {
+    /// Reads the text of a partition file. Messages call it `name`.
+    ///
+    /// # Errors
+    /// [`Error::Input`], with the line, if the text is not a drawing of disjoint patterns within the limits.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
         let sheet = Sheet::read(name, text)?;
         let place = |line: usize| format!("{name}, line {line}");
         let drawings = || sheet.partitions.iter().flat_map(|(_, drawings)| drawings);

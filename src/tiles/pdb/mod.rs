@@ -1,4 +1,5 @@
-//! Additive pattern databases.
+//! Additive pattern databases. [`Catalogue`] describes a set of them, and [`databases`](super::databases) builds and
+//! inspects them.
 //!
 //! A *pattern* is a set of up to eight tiles. Its table gives the fewest moves **of those tiles** that
 //! bring them home, so the values of disjoint patterns add up to a lower bound. Tables are zero-aware:
@@ -15,7 +16,7 @@ mod builder;
 mod catalogue;
 mod cost;
 mod drawing;
-mod filed;
+mod file;
 mod index;
 mod orders;
 mod partition;
@@ -29,9 +30,9 @@ mod word;
 
 pub(crate) use blocks::{Blocks, Grid, Placement, cells_of};
 pub(crate) use builder::PdbBuilder;
-pub(crate) use catalogue::Catalogue;
+pub use catalogue::Catalogue;
 pub(crate) use drawing::MAX_VIEWS;
-pub(crate) use filed::Filed;
+pub(crate) use file::TableFile;
 pub(crate) use index::Index;
 pub(crate) use orders::Orders;
 pub(crate) use partition::{Partition, image_of};

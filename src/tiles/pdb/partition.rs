@@ -34,6 +34,12 @@ impl Partition {
         &self.0
     }
 
+    /// Whether each cell but `home` is in exactly one pattern, and nothing else is in any.
+    pub(super) fn covers_once(&self, size: Size, home: usize) -> bool {
+        let disjoint_union = self.0.iter().try_fold(1 << home, |all, mask| (all & mask == 0).then_some(all | mask));
+        disjoint_union == Some((1 << size.cells()) - 1)
+    }
+
     pub(crate) fn largest(&self) -> usize {
         self.0.iter().map(|mask| mask.count_ones() as usize).max().unwrap_or(0)
     }

@@ -65,9 +65,9 @@ impl Plan {
         let mut plan =
             Self { size, home, views: partitions.len(), parts: Vec::new(), patterns: Vec::new(), is_tailored: false };
         for (view, partition) in partitions.iter().enumerate() {
-            let covered = partition.patterns().iter().fold(1 << home, |all, mask| all ^ mask);
+            // A sum over overlapping patterns is no lower bound, and the search's unchecked reads rely on this too.
             assert!(
-                covered == (1 << size.cells()) - 1 && partition.largest() <= MAX_TILES,
+                partition.covers_once(size, home) && partition.largest() <= MAX_TILES,
                 "not a partition of this board"
             );
             for &goal_cells in partition.patterns() {

@@ -223,3 +223,18 @@ fn a_faulty_partition_file_is_refused_at_its_line() {
         assert!(fault.contains(message), "{fault}");
     }
 }
+
+#[test]
+fn only_patterns_that_cover_each_tile_once_make_a_plan() {
+    let is_accepted = |masks: &[u64]| {
+        let partitions = [Partition::new(masks.iter().copied())];
+        std::panic::catch_unwind(|| Plan::new(size(3, 2), 0, &partitions, Entries::ZeroAwareBits)).is_ok()
+    };
+    assert!(is_accepted(&[0b00_0110, 0b11_1000]));
+    let thrice = [0b00_0110, 0b01_1010, 0b10_0010];
+    let blank_twice = [0b00_0111, 0b11_1001];
+    let off_the_board_twice = [0b100_0110, 0b111_1000];
+    for masks in [&thrice[..], &blank_twice, &off_the_board_twice, &[0b00_1110, 0b11_1000], &[0b00_0110, 0b01_1000]] {
+        assert!(!is_accepted(masks), "{masks:?}");
+    }
+}

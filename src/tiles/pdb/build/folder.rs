@@ -1,6 +1,6 @@
-//! A build's work folder: its shelves' files, and a journal of checkpoints.
+//! A build's work folder: its arrays' files, and a journal of checkpoints.
 
-use super::spill::{EXTENSION, Edition, SpillArray};
+use super::spill::{EXTENSION, Snapshot, SpillArray};
 use crate::{
     Control, Error, Result,
     runtime::{
@@ -26,7 +26,8 @@ const WORK_PER_CHECKPOINT: f64 = 6.0;
 struct Checkpoint {
     /// The entries at each depth so far.
     layers: Vec<u64>,
-    shelves: Vec<Option<Edition>>,
+    #[serde(rename = "shelves")]
+    arrays: Vec<Option<Snapshot>>,
 }
 
 pub(super) struct Folder {
@@ -36,41 +37,41 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    pub(super) fn open(dir: &Path, pattern: Pattern, shelf_bytes: u64, control: &Control) -> Result<Self> {
+    pub(super) fn open(dir: &Path, pattern: Pattern, array_bytes: u64, control: &Control) -> Result<Self> {
         let job = Job::open(dir, FORMAT, &pattern.about(), Shard::WHOLE, control)?;
-        let interval = Duration::from_secs_f64(WORK_PER_CHECKPOINT * shelf_bytes as f64 / DISK_BYTES_PER_SECOND);
+        let interval = Duration::from_secs_f64(WORK_PER_CHECKPOINT * array_bytes as f64 / DISK_BYTES_PER_SECOND);
         Ok(Self { job, interval, last_saved: Instant::now() })
     }
 
-    /// Fills the shelves from the last checkpoint, and gives its layers. There are none if there is no checkpoint.
-    pub(super) fn restore(&self, shelves: &mut [SpillArray], control: &Control) -> Result<Vec<u64>> {
+    /// Fills the arrays from the last checkpoint, and gives its layers. There are none if there is no checkpoint.
+    pub(super) fn restore(&self, arrays: &mut [SpillArray], control: &Control) -> Result<Vec<u64>> {
         let checkpoints: Vec<Checkpoint> = self.job.folder().records(control)?.read(0)?;
         let Some(last) = checkpoints.into_iter().next_back() else { return Ok(Vec::new()) };
-        for (shelf, edition) in shelves.iter_mut().zip(last.shelves) {
-            edition.map(|edition| shelf.restore(edition)).transpose()?;
+        for (array, snapshot) in arrays.iter_mut().zip(last.arrays) {
+            snapshot.map(|snapshot| array.restore(snapshot)).transpose()?;
         }
-        self.sweep(shelves)?;
+        self.sweep(arrays)?;
         Ok(last.layers)
     }
 
-    pub(super) fn save_if_due(&mut self, layers: &[u64], shelves: &mut [SpillArray]) -> Result<()> {
+    pub(super) fn save_if_due(&mut self, layers: &[u64], arrays: &mut [SpillArray]) -> Result<()> {
         if self.last_saved.elapsed() < self.interval {
             return Ok(());
         }
-        let saved = shelves.iter_mut().map(|shelf| shelf.save(layers.len() as u32 - 1)).collect::<Result<_>>()?;
+        let saved = arrays.iter_mut().map(|array| array.save(layers.len() as u32 - 1)).collect::<Result<_>>()?;
         let dir = self.job.folder().dir();
         fs::File::open(dir).and_then(|dir| dir.sync_all()).map_err(Error::io("write", dir))?;
-        self.job.append(0, &Checkpoint { layers: layers.into(), shelves: saved })?;
+        self.job.append(0, &Checkpoint { layers: layers.into(), arrays: saved })?;
         self.job.commit()?;
-        shelves.iter_mut().for_each(SpillArray::mark_checkpointed);
+        arrays.iter_mut().for_each(SpillArray::mark_checkpointed);
         self.last_saved = Instant::now();
-        self.sweep(shelves)
+        self.sweep(arrays)
     }
 
-    /// Removes every shelf file that the last checkpoint does not need.
-    pub(super) fn sweep(&self, shelves: &[SpillArray]) -> Result<()> {
+    /// Removes every array file that the last checkpoint does not need.
+    pub(super) fn sweep(&self, arrays: &[SpillArray]) -> Result<()> {
         let dir = self.job.folder().dir();
-        let needed: Vec<_> = shelves.iter().filter_map(SpillArray::checkpointed_path).collect();
+        let needed: Vec<_> = arrays.iter().filter_map(SpillArray::checkpointed_path).collect();
         for path in fs::read_dir(dir).map_err(Error::io("list", dir))?.flatten().map(|entry| entry.path()) {
             if path.extension().is_some_and(|extension| extension == EXTENSION) && !needed.contains(&path) {
                 fs::remove_file(&path).map_err(Error::io("remove", &path))?;

@@ -2,7 +2,7 @@
 //!
 //! A move flips the parity of the occupied cells' colours on a chessboard. So each layer reads only the
 //! blocks of one *side* and writes only the others, and threads need no locks: a block pulls from its neighbours.
-//! The state is four [shelves](shelf): what each side has seen, and its values. Those that do not fit in memory
+//! The state is four [arrays](SpillArray): what each side has seen, and its values. Those that do not fit in memory
 //! are streamed through files.
 
 mod folder;
@@ -36,20 +36,20 @@ use std::{
 const TASK_ENTRIES: usize = 1 << 20;
 /// A byte holds the value plus one, and the histogram has 256 places.
 const DEEPEST: u32 = 254;
-/// A piece of a shelf on disk needs room for itself, its values, and up to 32 sources a block.
+/// A piece of an array on disk needs room for itself, its values, and up to 32 sources a block.
 const ROOM_PER_PIECE: usize = 40;
 const LARGEST_PIECE_BYTES: usize = 16 << 20;
 
-/// The bytes of one block on a shelf of what is seen, and on a shelf of values.
+/// The bytes of one block in an array of what is seen, and in an array of values.
 pub(super) fn block_bytes(pattern: Pattern) -> [u64; 2] {
     let orders = Orders::count_for(pattern.tiles());
     let seen = 4 * lanes::Packing::new(orders / super::orders::LANE_BITS).words();
     [seen, if pattern.entries.is_bits() { seen } else { orders }].map(|bytes| bytes as u64)
 }
 
-/// How many of the four shelves stay in memory, given their sizes, and the bytes that are then left.
-pub(super) fn residency(shelf_bytes: [u64; 4], room: u64) -> (usize, u64) {
-    let first = |count: usize| shelf_bytes[..count].iter().sum::<u64>();
+/// How many of the four arrays stay in memory, given their sizes, and the bytes that are then left.
+pub(super) fn residency(array_bytes: [u64; 4], room: u64) -> (usize, u64) {
+    let first = |count: usize| array_bytes[..count].iter().sum::<u64>();
     let reserve = (room / 4).min(256 << 20);
     let count = (0..=4).rfind(|&count| first(count) + if count == 4 { 0 } else { reserve } <= room).unwrap_or(0);
     (count, room - first(count))
@@ -59,10 +59,10 @@ struct Sweep<'a> {
     pattern: Pattern,
     graph: Graph,
     /// What sides 0 and 1 have seen, then their values.
-    shelves: Vec<SpillArray>,
+    arrays: Vec<SpillArray>,
     /// For each side and block: its own rank if the side's last layer added to it, else [`IDLE`].
     grown: [Vec<u32>; 2],
-    /// The words of a block on the two kinds of shelf.
+    /// The words of a block on the two kinds of array.
     units: [usize; 2],
     piece_blocks: usize,
     entries: u64,
@@ -81,21 +81,21 @@ pub(super) fn build<'a>(
 ) -> Result<Built<'a>> {
     let graph = Graph::new(pattern, blocks, control)?;
     let units = block_bytes(pattern).map(|bytes| bytes as usize / 4);
-    let words = [0, 1, 2, 3].map(|shelf| units[shelf / 2] * graph.blocks_on(shelf % 2));
+    let words = [0, 1, 2, 3].map(|array| units[array / 2] * graph.blocks_on(array % 2));
     let room = builder.memory.saturating_sub(pattern.cost().least_build_bytes);
     let (resident, spare) = if dir.is_some() { residency(words.map(|words| 4 * words as u64), room) } else { (4, 0) };
     let zeroed = || {
         let stem =
-            |shelf: usize| dir.unwrap_or(Path::new("")).join(["seen-0", "seen-1", "values-0", "values-1"][shelf]);
-        (0..4).map(|shelf| SpillArray::zeroed(stem(shelf), words[shelf], shelf < resident)).collect::<Result<Vec<_>>>()
+            |array: usize| dir.unwrap_or(Path::new("")).join(["seen-0", "seen-1", "values-0", "values-1"][array]);
+        (0..4).map(|array| SpillArray::zeroed(stem(array), words[array], array < resident)).collect::<Result<Vec<_>>>()
     };
     let total_bytes = 4 * words.iter().sum::<usize>() as u64;
     let mut folder = dir.map(|dir| Folder::open(dir, pattern, total_bytes, control)).transpose()?;
-    let mut shelves = zeroed()?;
-    let mut layers = match folder.as_ref().map(|folder| folder.restore(&mut shelves, control)) {
+    let mut arrays = zeroed()?;
+    let mut layers = match folder.as_ref().map(|folder| folder.restore(&mut arrays, control)) {
         Some(Err(fault @ Error::Damaged { .. })) => {
             control.notice(&format!("{fault}; starting this table again"));
-            shelves = zeroed()?;
+            arrays = zeroed()?;
             Vec::new()
         }
         restored => restored.transpose()?.unwrap_or_default(),
@@ -103,7 +103,7 @@ pub(super) fn build<'a>(
     let piece_bytes = (spare as usize / if resident < 2 { ROOM_PER_PIECE } else { 4 }).min(LARGEST_PIECE_BYTES);
     let mut sweep = Sweep {
         pattern,
-        shelves,
+        arrays,
         grown: [0, 1].map(|side| (0..graph.blocks_on(side) as u32).collect()),
         graph,
         units,
@@ -115,24 +115,24 @@ pub(super) fn build<'a>(
         control,
     };
     if layers.is_empty() {
-        sweep.plant(blocks.block(pattern.goal_cells, pattern.blank))?;
+        sweep.add_goal(blocks.block(pattern.goal_cells, pattern.blank))?;
         layers.push(1);
     } else {
         control.notice(&format!("resuming {} after depth {}", pattern.file_name(), layers.len() - 1));
     }
     while let added @ 1.. = sweep.add_layer(&layers)? {
         layers.push(added);
-        folder.as_mut().map(|folder| folder.save_if_due(&layers, &mut sweep.shelves)).transpose()?;
+        folder.as_mut().map(|folder| folder.save_if_due(&layers, &mut sweep.arrays)).transpose()?;
     }
-    let Sweep { mut shelves, graph, .. } = sweep;
+    let Sweep { mut arrays, graph, .. } = sweep;
     // The last layer read one side from its file, and no rewrite has checked that since.
-    shelves[..2].iter().try_for_each(SpillArray::check_file)?;
+    arrays[..2].iter().try_for_each(SpillArray::check_file)?;
     let freed: usize = words.iter().take(resident.min(2)).sum();
     let band_bytes = if resident == 4 { 0 } else { (spare as usize + 4 * freed) / 4 * 3 };
     Ok(Built {
         pattern,
         blocks,
-        values: shelves.split_off(2),
+        values: arrays.split_off(2),
         places: graph.places,
         packing: graph.packing,
         layers,
@@ -149,14 +149,14 @@ impl Sweep<'_> {
     }
 
     /// Makes layer 0. The tiles are in order in the goal, which is rank 0.
-    fn plant(&mut self, goal_block: usize) -> Result<()> {
+    fn add_goal(&mut self, goal_block: usize) -> Result<()> {
         let goal = self.graph.places[goal_block] as usize / 2;
         self.grown[0].fill(IDLE);
         self.grown[0][goal] = goal as u32;
         let first_byte = u32::from_ne_bytes([1, 0, 0, 0]);
         for (kind, mark) in [(0, 1), (1, if self.pattern.entries.is_bits() { 0 } else { first_byte })] {
             let (unit, pieces) = (self.units[kind], self.pieces(0));
-            let mut rewrite = self.shelves[2 * kind].rewrite(0)?;
+            let mut rewrite = self.arrays[2 * kind].rewrite(0)?;
             for piece in pieces {
                 let words = rewrite.next(piece.len() * unit)?;
                 if piece.contains(&goal) {
@@ -185,7 +185,7 @@ impl Sweep<'_> {
         let before: u64 = layers.iter().sum();
         let reached = AtomicU64::new(before);
 
-        let [source, seen, values] = self.shelves.get_disjoint_mut([1 - side, side, 2 + side]).expect("they differ");
+        let [source, seen, values] = self.arrays.get_disjoint_mut([1 - side, side, 2 + side]).expect("they differ");
         let [source_grown, grown] = self.grown.get_disjoint_mut([1 - side, side]).expect("they differ");
         let mut seen = seen.rewrite(depth)?;
         let mut values = (!is_bits || depth & 2 != 0).then(|| values.rewrite(depth)).transpose()?;
@@ -226,7 +226,7 @@ impl Sweep<'_> {
     }
 }
 
-/// The blocks of a shelf on disk that one piece pulls from.
+/// The blocks of an array on disk that one piece pulls from.
 #[derive(Default)]
 struct Fetched {
     blocks: Vec<usize>,
@@ -237,7 +237,7 @@ struct Fetched {
 impl Fetched {
     fn fetch(
         &mut self,
-        shelf: &SpillArray,
+        array: &SpillArray,
         unit: usize,
         grown: &[u32],
         wanted: impl Iterator<Item = usize>,
@@ -250,7 +250,7 @@ impl Fetched {
         (0..).zip(&self.blocks).for_each(|(slot, &block)| self.slots[block] = slot);
         self.words.resize(self.blocks.len() * unit, 0);
         for run in self.blocks.chunk_by(|&block, &next| block + 1 == next) {
-            shelf
+            array
                 .read_file(run[0] * unit, &mut self.words[self.slots[run[0]] as usize * unit..][..run.len() * unit])?;
         }
         Ok(Sources { words: &self.words, slots: &self.slots })

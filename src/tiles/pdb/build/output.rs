@@ -14,7 +14,7 @@ use std::ops::Range;
 
 /// Neighbouring lanes share cache lines, so a task takes several.
 const TASK_LANES: usize = 16;
-/// The most of a shelf on disk that is read at once.
+/// The most of an array on disk that is read at once.
 const PIECE_BYTES: usize = 16 << 20;
 
 pub(crate) struct Built<'a> {
@@ -27,7 +27,7 @@ pub(crate) struct Built<'a> {
     /// With values on disk, the memory to use: each band reads them all. Else 0.
     pub(super) band_bytes: usize,
     pub(super) control: &'a Control,
-    /// Keeps other processes out of the shelves' files.
+    /// Keeps other processes out of the arrays' files.
     pub(super) _folder: Option<Folder>,
 }
 
@@ -61,16 +61,16 @@ impl Payload for Built<'_> {
 }
 
 impl Built<'_> {
-    /// The values of some consecutive blocks, which lie on both sides' shelves.
+    /// The values of some consecutive blocks, which lie in both sides' arrays.
     fn read<'a>(&'a self, blocks: Range<usize>, buffers: &'a mut [Vec<u32>; 2]) -> Result<Vec<&'a [u32]>> {
         self.control.check()?;
         let (places, unit) = (&self.places[blocks], super::block_bytes(self.pattern)[1] as usize / 4);
         let mut sides = Vec::new();
-        for (side, (shelf, buffer)) in (0..).zip(self.values.iter().zip(buffers)) {
+        for (side, (array, buffer)) in (0..).zip(self.values.iter().zip(buffers)) {
             let mut ranks = places.iter().filter(|&place| place % 2 == side).map(|place| *place as usize / 2);
             let first = ranks.next();
             let words = first.map_or(0..0, |first| first * unit..(ranks.next_back().unwrap_or(first) + 1) * unit);
-            sides.push(shelf.read(words, buffer)?.chunks(unit));
+            sides.push(array.read(words, buffer)?.chunks(unit));
         }
         Ok(places.iter().filter_map(|place| sides[*place as usize % 2].next()).collect())
     }
@@ -105,7 +105,7 @@ impl Built<'_> {
     fn emit_bits(&self, sink: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
         let (lanes, row) = (Orders::of(self.pattern.tiles()).lanes, self.blocks.row_bytes() / 4);
         let (threads, lane_words) = (rayon::current_num_threads(), LANE_BITS * row);
-        // With all in memory, a band takes no more than the shelves of what was seen have given back.
+        // With all in memory, a band takes no more than the arrays of what was seen have given back.
         let band_lanes = if self.band_bytes == 0 { TASK_LANES * threads } else { self.band_bytes / (4 * lane_words) };
         let band_lanes = band_lanes.clamp(1, lanes);
         let task_lanes = band_lanes.div_ceil(threads).min(TASK_LANES);

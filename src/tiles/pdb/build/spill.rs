@@ -16,9 +16,9 @@ use xxhash_rust::xxh3::Xxh3;
 pub(super) const EXTENSION: &str = "shelf";
 const CHECKED_WORDS: usize = 1 << 18;
 
-/// What a checkpoint records of a shelf.
+/// What a checkpoint records of an array.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) struct Edition {
+pub(super) struct Snapshot {
     depth: u32,
     checksum: u64,
 }
@@ -28,9 +28,9 @@ pub(super) struct SpillArray {
     stem: PathBuf,
     words: usize,
     resident: Option<Buffer>,
-    /// The file that holds the present content. A shelf on disk that has none is all zeros.
-    file: Option<(Edition, File)>,
-    checkpointed: Option<Edition>,
+    /// The file that holds the present content. An array on disk that has none is all zeros.
+    file: Option<(Snapshot, File)>,
+    checkpointed: Option<Snapshot>,
 }
 
 impl SpillArray {
@@ -44,7 +44,7 @@ impl SpillArray {
     }
 
     pub(super) fn checkpointed_path(&self) -> Option<PathBuf> {
-        self.checkpointed.map(|edition| self.path(edition.depth))
+        self.checkpointed.map(|snapshot| self.path(snapshot.depth))
     }
 
     pub(super) fn resident(&self) -> Option<&[u32]> {
@@ -52,17 +52,17 @@ impl SpillArray {
     }
 
     /// Takes its content from a checkpoint.
-    pub(super) fn restore(&mut self, edition: Edition) -> Result<()> {
-        let path = self.path(edition.depth);
+    pub(super) fn restore(&mut self, snapshot: Snapshot) -> Result<()> {
+        let path = self.path(snapshot.depth);
         let file = File::open(&path).map_err(|cause| Error::damaged(&path, cause))?;
         if let Some(buffer) = &mut self.resident {
             read_at(&file, &path, 0, &mut bytemuck::cast_slice_mut(buffer)[..self.words])?;
         }
-        (self.file, self.checkpointed) = (Some((edition, file)), Some(edition));
+        (self.file, self.checkpointed) = (Some((snapshot, file)), Some(snapshot));
         self.check()
     }
 
-    /// Checks a shelf on disk against its checksum.
+    /// Checks an array on disk against its checksum.
     pub(super) fn check_file(&self) -> Result<()> {
         if self.resident.is_some() { Ok(()) } else { self.check() }
     }
@@ -80,8 +80,8 @@ impl SpillArray {
 
     fn expect(&self, hasher: &Xxh3) -> Result<()> {
         match &self.file {
-            Some((edition, _)) if edition.checksum != hasher.digest() => {
-                Err(Error::damaged(self.path(edition.depth), "it fails its checksum"))
+            Some((snapshot, _)) if snapshot.checksum != hasher.digest() => {
+                Err(Error::damaged(self.path(snapshot.depth), "it fails its checksum"))
             }
             _ => Ok(()),
         }
@@ -98,37 +98,37 @@ impl SpillArray {
     }
 
     pub(super) fn read_file(&self, first: usize, words: &mut [u32]) -> Result<()> {
-        let Some((edition, file)) = &self.file else {
+        let Some((snapshot, file)) = &self.file else {
             words.fill(0);
             return Ok(());
         };
-        read_at(file, &self.path(edition.depth), first, words)
+        read_at(file, &self.path(snapshot.depth), first, words)
     }
 
     /// Starts to change every word, in order.
     pub(super) fn rewrite(&mut self, depth: u32) -> Result<Rewrite<'_>> {
         let writer = self.resident.is_none().then(|| Writer::create(self.path(depth))).transpose()?;
-        Ok(Rewrite { shelf: self, depth, done: 0, writer, piece: Vec::new(), old: Xxh3::new() })
+        Ok(Rewrite { array: self, depth, done: 0, writer, piece: Vec::new(), old: Xxh3::new() })
     }
 
     /// Puts the present content safely on disk.
-    pub(super) fn save(&mut self, depth: u32) -> Result<Option<Edition>> {
+    pub(super) fn save(&mut self, depth: u32) -> Result<Option<Snapshot>> {
         if let (None, Some(words)) = (&self.file, self.resident()) {
             let mut writer = Writer::create(self.path(depth))?;
             writer.write(words)?;
             self.file = Some(writer.finish(depth));
         }
-        let Some((edition, file)) = &self.file else { return Ok(None) };
-        file.sync_all().map_err(Error::io("write", self.path(edition.depth)))?;
-        Ok(Some(*edition))
+        let Some((snapshot, file)) = &self.file else { return Ok(None) };
+        file.sync_all().map_err(Error::io("write", self.path(snapshot.depth)))?;
+        Ok(Some(*snapshot))
     }
 
     /// Keeps the file that [`SpillArray::save`] wrote until the next checkpoint.
     pub(super) fn mark_checkpointed(&mut self) {
-        self.checkpointed = self.file.as_ref().map(|(edition, _)| *edition);
+        self.checkpointed = self.file.as_ref().map(|(snapshot, _)| *snapshot);
     }
 
-    fn replace_file(&mut self, file: Option<(Edition, File)>) {
+    fn replace_file(&mut self, file: Option<(Snapshot, File)>) {
         if let Some((old, _)) = std::mem::replace(&mut self.file, file)
             && Some(old) != self.checkpointed
         {
@@ -162,13 +162,13 @@ impl Writer {
         self.file.write_all(bytemuck::cast_slice(words)).map_err(Error::io("write", &self.path))
     }
 
-    fn finish(self, depth: u32) -> (Edition, File) {
-        (Edition { depth, checksum: self.hasher.digest() }, self.file)
+    fn finish(self, depth: u32) -> (Snapshot, File) {
+        (Snapshot { depth, checksum: self.hasher.digest() }, self.file)
     }
 }
 
 pub(super) struct Rewrite<'a> {
-    shelf: &'a mut SpillArray,
+    array: &'a mut SpillArray,
     depth: u32,
     done: usize,
     writer: Option<Writer>,
@@ -184,22 +184,22 @@ impl Rewrite<'_> {
         if let Some(writer) = &mut self.writer {
             writer.write(&self.piece)?;
             self.piece.resize(words, 0);
-            self.shelf.read_file(first, &mut self.piece)?;
+            self.array.read_file(first, &mut self.piece)?;
             self.old.update(bytemuck::cast_slice(&self.piece));
         }
-        Ok(match &mut self.shelf.resident {
+        Ok(match &mut self.array.resident {
             Some(buffer) => &mut bytemuck::cast_slice_mut(buffer)[first..self.done],
             None => &mut self.piece,
         })
     }
 
     pub(super) fn finish(mut self) -> Result<()> {
-        assert_eq!(self.done, self.shelf.words, "a rewrite covers the whole shelf");
+        assert_eq!(self.done, self.array.words, "a rewrite covers the whole array");
         if let Some(writer) = &mut self.writer {
             writer.write(&self.piece)?;
-            self.shelf.expect(&self.old)?;
+            self.array.expect(&self.old)?;
         }
-        self.shelf.replace_file(self.writer.map(|writer| writer.finish(self.depth)));
+        self.array.replace_file(self.writer.map(|writer| writer.finish(self.depth)));
         Ok(())
     }
 }

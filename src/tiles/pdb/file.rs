@@ -1,23 +1,27 @@
 //! A table file opened by its name, for questions about the table itself.
 
-use super::{Blocks, Entries, HISTOGRAM_BYTES, Pattern, PdbBuilder, builder::FORMAT};
+use super::{Blocks, Entries, HISTOGRAM_BYTES, Orders, Pattern, PdbBuilder, builder::FORMAT};
 use crate::{
     Control, Error, Result,
     runtime::store::{Buffer, Sealed},
 };
 use rayon::prelude::*;
-use std::path::{Path, PathBuf};
+use std::{
+    fs::File,
+    io::{Read, Seek, SeekFrom},
+    path::{Path, PathBuf},
+};
 
 const UNREACHABLE: usize = 255;
 
-pub(crate) struct Filed {
+pub(crate) struct TableFile {
     pub pattern: Pattern,
     blocks: Blocks,
     path: PathBuf,
     sealed: Sealed,
 }
 
-impl Filed {
+impl TableFile {
     /// Whether a file of this name holds a pattern's table, and not an automaton or a Hanoi table.
     pub(crate) fn is_named(name: &str) -> bool {
         name.starts_with("tiles-")
@@ -25,7 +29,8 @@ impl Filed {
 
     /// Checks every byte against its checksum.
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let sealed = Sealed::open(path, FORMAT)?;
+        let sealed = Sealed::peek(path, FORMAT)?;
+        Sealed::check(path)?;
         // The estimate keeps a header from asking for an index far larger than its file.
         let fits = |pattern: &Pattern| pattern.cost().file_bytes / 2 <= sealed.payload().len() as u64;
         let (pattern, blocks) = Pattern::from_about(sealed.about())
@@ -63,28 +68,42 @@ impl Filed {
         matches!(self.pattern.entries, Entries::ZeroAwareBytes | Entries::BlanklessBytes)
     }
 
-    /// The table with a whole byte for every block, from which this one follows. `None` if it does not fit in memory.
-    pub(crate) fn unabridged(&self, builder: &PdbBuilder, control: &Control) -> Result<Option<Buffer>> {
+    fn unabridged_pattern(&self) -> Pattern {
         let entries =
             if self.pattern.entries.ignores_blank() { Entries::BlanklessBytes } else { Entries::ZeroAwareBytes };
-        let pattern = Pattern { entries, ..self.pattern };
-        let cost = pattern.cost();
-        if cost.build_bytes + cost.file_bytes + self.payload().len() as u64 > builder.memory {
-            return Ok(None);
-        }
-        builder.derive(pattern, &self.blocks, control, |payload| payload.to_buffer()).map(Some)
+        Pattern { entries, ..self.pattern }
+    }
+
+    /// The memory that a proof from invariants takes: this table, the unabridged one, and the checker's own lists.
+    pub(crate) fn proof_bytes(&self) -> u64 {
+        let cost = self.unabridged_pattern().cost();
+        let lists = 64 * cost.blocks + 512 * Orders::count_for(self.pattern.tiles()) as u64;
+        let rest = if self.is_unabridged() { lists } else { cost.file_bytes + cost.build_bytes.max(lists) };
+        self.payload().len() as u64 + cost.index_bytes + rest
+    }
+
+    /// Builds the table with a whole byte for every block, from which this one follows.
+    pub(crate) fn unabridged(&self, builder: &PdbBuilder, control: &Control) -> Result<Buffer> {
+        builder.derive(self.unabridged_pattern(), &self.blocks, control, |payload| payload.to_buffer())
     }
 
     /// Builds the table again, and compares every byte.
     pub(crate) fn rederive(&self, builder: &PdbBuilder, control: &Control) -> Result<()> {
-        let mut at = 0;
+        // Read through the mapping, the whole table would become resident.
+        let failed = || Error::io("read", &self.path);
+        let mut file = File::open(&self.path).map_err(failed())?;
+        file.seek(SeekFrom::End(-(self.payload().len() as i64))).map_err(failed())?;
+        let (mut at, mut stored) = (0, vec![0; 1 << 16]);
         let mut compare = |bytes: &[u8]| {
-            let stored = &self.payload()[at..][..bytes.len()];
-            if let Some(first) = (stored != bytes).then(|| stored.iter().zip(bytes).take_while(|(a, b)| a == b).count())
-            {
-                return Err(Error::damaged(&self.path, format!("byte {} differs from a fresh build's", at + first)));
+            for fresh in bytes.chunks(stored.len()) {
+                let stored = &mut stored[..fresh.len()];
+                file.read_exact(stored).map_err(failed())?;
+                if stored != fresh {
+                    let first = at + stored.iter().zip(fresh).take_while(|(a, b)| a == b).count();
+                    return Err(Error::damaged(&self.path, format!("byte {first} differs from a fresh build's")));
+                }
+                at += fresh.len();
             }
-            at += bytes.len();
             Ok(())
         };
         builder.derive(self.pattern, &self.blocks, control, |payload| payload.emit(&mut compare))

@@ -1,11 +1,7 @@
-//! Choosing partitions: predicted and measured node counts on random boards, and a search for good partitions.
-
-mod search;
-
-pub(crate) use search::{Budget, improve};
+//! The work on which heuristics are judged, and its predicted and measured node counts.
 
 use crate::{
-    Board, Control, Result,
+    Board, Control, Error, Result,
     runtime::{Progress, Shard, system},
     tiles::{
         Frame,
@@ -16,32 +12,99 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
+/// The nodes that a sample keeps at each depth.
 const SAMPLE_WIDTH: f64 = 1000.0;
+pub(super) const SAMPLED_NODE_BYTES: u64 = 24;
+const MOST_BOARDS: usize = 1000;
+const WIDEST_GAP: u32 = 60;
 
-/// The work that heuristics are compared on: one whole iteration on each of some random boards.
-pub(crate) struct Trial {
-    boards: Vec<Vec<u32>>,
-    /// How far each iteration's bound is above its board's Manhattan distance. It is even.
-    gap: u32,
+/// The work that heuristics are compared on: one whole IDA\* iteration on each of some random boards.
+#[derive(Clone, Copy, Debug)]
+pub struct Trial {
+    count: usize,
+    gap: Option<u32>,
     seed: u64,
 }
 
+impl Default for Trial {
+    fn default() -> Self {
+        Self { count: 50, gap: None, seed: 1 }
+    }
+}
+
+impl Trial {
+    /// The number of boards, from 1 to 1,000. The default is 50.
+    #[must_use]
+    pub fn count(self, count: usize) -> Self {
+        Self { count, ..self }
+    }
+
+    /// How far each iteration's bound is above its board's Manhattan distance: an even number of moves, up to 60. The
+    /// default is three quarters of the cells.
+    #[must_use]
+    pub fn gap(self, moves: u32) -> Self {
+        Self { gap: Some(moves), ..self }
+    }
+
+    /// Picks the boards and the samples of their trees. The default is 1.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    pub(super) fn iterations(self, frame: &Frame) -> Result<Iterations> {
+        let Self { count, seed, .. } = self;
+        let gap = self.gap.unwrap_or(frame.size().cells() as u32 * 3 / 8 * 2);
+        if !(1..=MOST_BOARDS).contains(&count) {
+            return Err(Error::input(
+                "option `count`",
+                format!("expected from 1 to {MOST_BOARDS} boards, found {count}"),
+            ));
+        }
+        if gap > WIDEST_GAP {
+            return Err(Error::input("option `gap`", format!("expected at most {WIDEST_GAP} moves, found {gap}")));
+        }
+        if gap % 2 == 1 {
+            let cause = "every solution has the Manhattan distance's parity, so the gap must be even";
+            return Err(Error::input("option `gap`", cause));
+        }
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let boards = (0..count).map(|_| frame.labels(&Board::random(frame.goal(), &mut rng))).collect();
+        Ok(Iterations { boards, gap, seed })
+    }
+}
+
+/// A [`Trial`] with its boards drawn.
+pub(super) struct Iterations {
+    boards: Vec<Vec<u32>>,
+    /// How far each iteration's bound is above its board's Manhattan distance. It is even.
+    gap: u32,
+    pub seed: u64,
+}
+
 /// What one heuristic generated on one board.
-pub(crate) struct Measure {
+pub(super) struct Measure {
     pub generated: u64,
     pub cpu_seconds: f64,
 }
 
 /// The geometric mean, which the largest tree does not dominate. An empty tree counts as one node.
-pub(crate) fn typical(counts: impl ExactSizeIterator<Item = u64>) -> f64 {
+pub(super) fn typical(counts: impl ExactSizeIterator<Item = u64>) -> f64 {
     let boards = counts.len().max(1) as f64;
     (counts.map(|count| (count.max(1) as f64).ln()).sum::<f64>() / boards).exp()
 }
 
-impl Trial {
-    pub(crate) fn new(frame: &Frame, count: usize, gap: u32, seed: u64) -> Self {
-        let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        Self { boards: (0..count).map(|_| frame.labels(&Board::random(frame.goal(), &mut rng))).collect(), gap, seed }
+impl Iterations {
+    /// The nodes in each board's sample, or somewhat more.
+    pub(super) fn sample_lengths(&self, frame: &Frame) -> impl Iterator<Item = u64> {
+        let bound = |labels: &Vec<u32>| Manhattan::of(frame.size(), frame.home(), labels) + self.gap;
+        self.boards.iter().map(bound).map(|bound| u64::from(bound) * SAMPLE_WIDTH as u64)
+    }
+
+    /// The memory that drawing a sample on each thread takes.
+    pub(super) fn drawing_bytes(&self, frame: &Frame) -> u64 {
+        let threads = rayon::current_num_threads().min(self.boards.len()) as u64;
+        threads * 2 * SAMPLED_NODE_BYTES * self.sample_lengths(frame).max().unwrap_or(0)
     }
 
     /// Runs `work` on each board, with its bound and a generator of its own.
@@ -62,12 +125,12 @@ impl Trial {
     }
 
     /// Samples on which other heuristics can be judged too.
-    fn samples(&self, engine: &Engine, control: &Control) -> Result<Vec<Sample>> {
+    pub(super) fn samples(&self, engine: &Engine, control: &Control) -> Result<Vec<Sample>> {
         self.each(engine, control, |labels, bound, rng| Sample::draw(engine, labels, bound, (SAMPLE_WIDTH, true), rng))
     }
 
     /// For each board, the nodes that the engine is predicted to generate.
-    pub(crate) fn predict(&self, engine: &Engine, control: &Control) -> Result<Vec<u64>> {
+    pub(super) fn predict(&self, engine: &Engine, control: &Control) -> Result<Vec<u64>> {
         self.each(engine, control, |labels, bound, rng| {
             if engine.root(labels)?.estimate > bound {
                 return Ok(0);
@@ -80,7 +143,7 @@ impl Trial {
     }
 
     /// Runs the iterations. A board gets `None` if a solution cut its iteration short.
-    pub(crate) fn measure(&self, engine: &Engine, control: &Control) -> Result<Vec<Option<Measure>>> {
+    pub(super) fn measure(&self, engine: &Engine, control: &Control) -> Result<Vec<Option<Measure>>> {
         let measure = |(index, labels): (usize, &Vec<u32>)| {
             control.report(Progress::new("measuring", index as u64, self.boards.len() as u64));
             let (root, mut ledger, began) = (engine.root(labels)?, Ledger::default(), system::cpu_seconds());

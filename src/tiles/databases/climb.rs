@@ -3,7 +3,7 @@
 //! Building a table is the costly step. So each is read once at every sampled node, for all its symmetric images, and then
 //! dropped. Any partition into patterns met so far can then be judged with no table at all.
 
-use super::{Trial, typical};
+use super::trial::{Iterations, typical};
 use crate::{
     Control, Error, Result, Size, StopReason,
     runtime::job::Progress,
@@ -27,7 +27,7 @@ const RECOMBINATIONS: usize = 24;
 const FREE_TILES: u32 = 4;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Budget {
+pub(super) struct Budget {
     /// For the tables of the result.
     pub table_bytes: u64,
     /// The most tiles in a pattern.
@@ -35,11 +35,13 @@ pub(crate) struct Budget {
     pub partitions: usize,
     /// Changes to try that need new tables.
     pub rounds: usize,
+    /// The most patterns whose values are remembered, unless one catalogue has more.
+    pub remembered: usize,
 }
 
 /// A catalogue, and the typical number of nodes that it is predicted to generate.
 #[derive(Clone)]
-pub(crate) struct Rated {
+pub(super) struct Rated {
     pub catalogue: Catalogue,
     pub nodes: f64,
 }
@@ -58,10 +60,10 @@ struct Climber<'a> {
     control: &'a Control,
 }
 
-/// Improves `start`, whose tables `guide` has. Gives the start and the best found, by the time limit if there is one.
-pub(crate) fn improve(
-    (start, guide): (Catalogue, Engine),
-    trial: &Trial,
+/// Improves `start`, whose tables `engine` has. Gives the start and the best found, by the time limit if there is one.
+pub(super) fn improve(
+    (start, engine): (Catalogue, Engine),
+    trial: &Iterations,
     budget: Budget,
     builder: &PdbBuilder,
     control: &Control,
@@ -71,14 +73,14 @@ pub(crate) fn improve(
         home: start.home,
         entries: start.plan().patterns()[0].entries,
         budget,
-        samples: trial.samples(&guide, control)?,
+        samples: trial.samples(&engine, control)?,
         values: BTreeMap::new(),
         table_bytes: HashMap::new(),
         rng: ChaCha8Rng::seed_from_u64(trial.seed),
         builder,
         control,
     };
-    drop(guide);
+    drop(engine);
     let start = Rated { nodes: climber.rate(&start)?, catalogue: start };
     let mut best = start.clone();
     best.catalogue.partitions = start.catalogue.partitions.iter().cycle().take(budget.partitions).cloned().collect();
@@ -91,11 +93,6 @@ pub(crate) fn improve(
 
 impl Climber<'_> {
     fn round(&mut self, round: usize, best: &mut Rated) -> Result<()> {
-        let nodes: usize = self.samples.iter().map(Sample::len).sum();
-        if (self.values.len() * nodes) as u64 > self.builder.memory / 4 {
-            let views = best.catalogue.views();
-            self.values.retain(|mask, _| views.iter().any(|view| view.patterns().contains(mask)));
-        }
         for attempt in 0..=RECOMBINATIONS {
             let detail = format!("best {:.4e} nodes", best.nodes);
             self.control
@@ -194,6 +191,9 @@ impl Climber<'_> {
         let views = catalogue.views();
         for &mask in views.iter().flat_map(Partition::patterns) {
             if !self.values.contains_key(&mask) {
+                if self.values.len() > self.budget.remembered {
+                    self.values.retain(|mask, _| views.iter().any(|view| view.patterns().contains(mask)));
+                }
                 self.learn(mask)?;
             }
         }
