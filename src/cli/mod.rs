@@ -12,6 +12,7 @@ mod instances;
 mod job;
 mod options;
 mod output;
+mod overwrite;
 mod pdb;
 mod progress;
 mod random;
@@ -25,8 +26,8 @@ mod steiner;
 mod tests;
 mod verify;
 
-use clap::Parser;
-use optile::Error;
+use clap::{CommandFactory, FromArgMatches, Parser};
+use optile::{Error, Result};
 use std::{io::ErrorKind, process::ExitCode};
 
 /// The exit codes. A batch exits with its highest.
@@ -66,9 +67,8 @@ const AFTER_HELP: &str = "Examples:
 
 Exit codes: 0 answered, 1 the answer is no, 2 bad input, usage or I/O, 3 stopped before an answer.";
 
-/// Runs the `optile` command.
-pub fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+fn run(command: Command) -> Result<Exit> {
+    match command {
         Command::Solve(args) => solve::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Analyze(args) => analyze::run(args),
@@ -85,7 +85,15 @@ pub fn main() -> ExitCode {
         Command::Hanoi(args) => hanoi::run(args),
         Command::Check(args) => check::run(args),
         Command::Completions(args) => completions::run(args),
-    };
+    }
+}
+
+/// Runs the `optile` command.
+pub fn main() -> ExitCode {
+    let mut grammar = Command::command();
+    let matches = grammar.get_matches_mut();
+    let command = Command::from_arg_matches(&matches).unwrap_or_else(|fault| fault.format(&mut grammar).exit());
+    let outcome = overwrite::refuse(&grammar, &matches).and_then(|()| run(command));
     let exit = outcome.unwrap_or_else(|error| {
         // A reader such as `head` that has had enough needs no message.
         if !matches!(&error, Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe) {

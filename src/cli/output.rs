@@ -5,7 +5,7 @@ use optile::{Error, Result};
 use serde::Serialize;
 use std::{
     fmt::Display,
-    fs::File,
+    fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
 };
@@ -15,20 +15,23 @@ const BUFFER_BYTES: usize = 64 << 10;
 /// Results, buffered, on their way to standard output or a file. Call [`Output::flush`] at the end.
 pub(super) struct Output {
     name: PathBuf,
-    sink: Box<dyn Write + Send>,
+    /// `None` until there is something to put in the file.
+    sink: Option<Box<dyn Write + Send>>,
     buffer: Vec<u8>,
 }
 
 impl Output {
     pub(super) fn stdout() -> Self {
-        Self { name: "standard output".into(), sink: Box::new(io::stdout()), buffer: Vec::new() }
+        Self { name: "standard output".into(), sink: Some(Box::new(io::stdout())), buffer: Vec::new() }
     }
 
     /// A file that grows as results come, or standard output when there is no path.
+    ///
+    /// An old file keeps its content until the first result is flushed. One that cannot be written is refused now.
     pub(super) fn to(path: Option<&Path>) -> Result<Self> {
         let Some(path) = path else { return Ok(Self::stdout()) };
-        let file = File::create(path).map_err(Error::io("create", path))?;
-        Ok(Self { name: path.into(), sink: Box::new(file), buffer: Vec::new() })
+        check_writable(path)?;
+        Ok(Self { name: path.into(), sink: None, buffer: Vec::new() })
     }
 
     pub(super) fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
@@ -51,7 +54,11 @@ impl Output {
         if self.buffer.is_empty() {
             return Ok(());
         }
-        let written = without_bar(|| self.sink.write_all(&self.buffer).and_then(|()| self.sink.flush()));
+        let sink = match &mut self.sink {
+            Some(sink) => sink,
+            none => none.insert(Box::new(File::create(&self.name).map_err(Error::io("create", &self.name))?)),
+        };
+        let written = without_bar(|| sink.write_all(&self.buffer).and_then(|()| sink.flush()));
         self.buffer.clear();
         written.map_err(|cause| self.failed(cause))
     }
@@ -66,6 +73,17 @@ impl Drop for Output {
     fn drop(&mut self) {
         let _ = self.flush();
     }
+}
+
+/// Fails if results could not be written to `path`, so that the fault shows before hours of work. It changes no file.
+fn check_writable(path: &Path) -> Result<()> {
+    let opened = match fs::metadata(path) {
+        // Opening and closing a pipe would end its reader's input.
+        Ok(found) if !found.is_file() && !found.is_dir() => return Ok(()),
+        Ok(_) => File::options().append(true).open(path),
+        Err(_) => tempfile::tempfile_in(Path::new(".").join(path).parent().unwrap_or(path)),
+    };
+    opened.map(drop).map_err(Error::io("create", path))
 }
 
 /// One line on standard error. `--quiet` does not hide it.
