@@ -55,7 +55,13 @@ install_and_run() {
 [[ -r /proc/cpuinfo ]] || fail "it needs /proc/cpuinfo to know which instructions to expect"
 expected=$(best_instructions)
 cd "$scratch"
-cargo package --manifest-path "$checkout/Cargo.toml" --package optile --locked --no-verify --quiet
-tar -xzf "$CARGO_TARGET_DIR"/package/optile-*.crate
-install_and_run package --locked --path "$scratch"/optile-*/
+cargo package --manifest-path "$checkout/Cargo.toml" --package optile-check --package optile --locked --no-verify --quiet
+for name in optile optile-check; do
+    mkdir "$name"
+    tar -xzf "$CARGO_TARGET_DIR/package/$name"-[0-9]*.crate --strip-components 1 -C "$name"
+done
+# The checker's archive stands in for its published release. Fetching changes that one entry of the lock file.
+checker=(--config "patch.crates-io.optile-check.path='$scratch/optile-check'")
+cargo fetch --manifest-path optile/Cargo.toml "${checker[@]}" --quiet
+install_and_run package --locked --path optile "${checker[@]}"
 install_and_run git --locked --git "file://$checkout" --rev "$(git -C "$checkout" rev-parse HEAD)"
