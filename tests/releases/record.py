@@ -34,7 +34,7 @@ USES_OF_TABLES = [
     "pdb build --size 3x3 --tiles 1-4 --plain --bytes",
     f"solve {HARD} --partition partition.txt",
     "solve '0 3 2 1/8 7 6 5/4 11 10 9' --metric mtm --heuristic zero-aware",
-    "hanoi --discs 16 --pegs 4 --count --search",
+    "hanoi --discs 17 --pegs 4 --count --search",
 ]
 
 SOLVE = f"solve {MEDIUM} --heuristic walking-distance"
