@@ -43,6 +43,7 @@
 extern crate self as optile;
 
 pub mod bfs;
+pub mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

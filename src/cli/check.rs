@@ -1,36 +1,48 @@
 //! `optile check`.
 
-use super::{Exit, output::Output};
-use optile::{Result, io::text};
-use optile_check as check;
-use serde_json::json;
+use super::{
+    Exit,
+    options::RunArgs,
+    output::{Output, warn},
+};
+use optile::{Result, check::Checker};
 use std::path::PathBuf;
 
-const MAX_CERTIFICATE_BYTES: usize = 256 << 20;
-
-/// Check a certificate from `steiner certify` or `diameter`, with code that shares nothing with them
+/// Check a certificate from `solve`, `diameter` or `steiner certify`, with code that shares nothing with them
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  optile check proof.json")]
+#[command(after_help = "Examples:\n  optile check proof.json\n  optile check proof.paths --strict")]
 pub(super) struct Args {
     /// The certificate file, or - for standard input
     certificate: PathBuf,
+    /// Exit 1 unless the check takes nothing on trust
+    #[arg(long)]
+    strict: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    run: RunArgs,
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let text = text::read(&args.certificate, MAX_CERTIFICATE_BYTES)?;
-    let verdict = serde_json::from_str(&text)
-        .map_err(|cause| format!("it is not whole JSON: {cause}"))
-        .and_then(|certificate| check::certificate(&certificate));
+    let run = args.run.start()?;
+    let verdict = Checker::default().memory(run.memory).control(run.control.clone()).file(&args.certificate)?;
+    drop(run);
     let mut out = Output::stdout();
-    match (&verdict, args.json) {
-        (Ok(facts), true) => out.json(&json!({ "valid": true, "facts": facts }))?,
-        (Err(fault), true) => out.json(&json!({ "valid": false, "fault": fault }))?,
-        (Ok(facts), false) => out.line(format!("The certificate is valid.\n{}", facts.join("\n")))?,
-        (Err(fault), false) => out.line(format!("{} is refused: {fault}", args.certificate.display()))?,
+    if args.json {
+        out.json(&verdict)?;
+    } else if let Some(fault) = &verdict.fault {
+        out.line(format!("{} is refused: {fault}", args.certificate.display()))?;
+    } else if verdict.is_proof() {
+        out.line(format!("The certificate is valid.\n{}\nIt assumes nothing.", verdict.facts.join("\n")))?;
+    } else {
+        out.line(format!("The certificate is valid, given what it assumes.\n{}", verdict.facts.join("\n")))?;
+        out.line(format!("It assumes:\n  {}", verdict.assumes.join("\n  ")))?;
     }
     out.flush()?;
-    Ok(if verdict.is_ok() { Exit::Answered } else { Exit::No })
+    if args.strict && verdict.valid && !verdict.is_proof() {
+        warn("the check takes part of the claim on trust, which --strict does not allow");
+        return Ok(Exit::No);
+    }
+    Ok(if verdict.valid { Exit::Answered } else { Exit::No })
 }

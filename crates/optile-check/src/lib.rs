@@ -1,19 +1,41 @@
 //! Replays solutions and checks certificates, with plain code that shares nothing with the engines.
 
+/// Refuses the certificate, with this message, unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)*) => {
+        if !$condition {
+            return Err(format!($($message)*).into());
+        }
+    };
+}
+
 pub mod diameter;
 pub mod hanoi;
+mod json;
 pub mod replay;
 pub mod steiner;
 pub mod table;
+mod verdict;
 
-/// What a sound certificate shows, a line for each fact; or the first fault found in it.
-pub type Verdict = Result<Vec<String>, String>;
+pub use json::parse;
+pub use verdict::{Failure, Limits, Report, Verdict};
 
-/// Checks a certificate of any kind.
+/// Checks a JSON certificate of any kind, with no limits.
+///
+/// # Errors
+/// The first fault found in it.
 pub fn certificate(certificate: &serde_json::Value) -> Verdict {
+    certificate_within(certificate, &Limits::NONE)
+}
+
+/// Checks a JSON certificate of any kind.
+///
+/// # Errors
+/// The first fault found in it, or the limit that ended the check.
+pub fn certificate_within(certificate: &serde_json::Value, limits: &Limits) -> Verdict {
     match certificate["kind"].as_str() {
         Some("steiner") => steiner::check(certificate),
-        Some("diameter") => diameter::check(certificate),
-        _ => Err(format!("expected the kind \"steiner\" or \"diameter\", found {}", certificate["kind"])),
+        Some("diameter") => diameter::check(certificate, limits),
+        _ => Err(format!("expected the kind \"steiner\" or \"diameter\", found {}", certificate["kind"]).into()),
     }
 }

@@ -67,8 +67,8 @@ fn certify(puzzle: &Puzzle, tables: &Tables, bound: u32, tamper: impl Fn(&mut Pa
     Certificate::new(puzzle, &plan, units)
 }
 
-fn checked(certificate: &Certificate) -> check::Verdict {
-    check::certificate(&serde_json::to_value(certificate).unwrap())
+fn checked(certificate: &Certificate) -> std::result::Result<check::Report, String> {
+    check::certificate(&serde_json::to_value(certificate).unwrap()).map_err(|fault| fault.to_string())
 }
 
 #[test]

@@ -1,22 +1,15 @@
 //! Checks diameter certificates. docs/diameter.md says what is proved again here and what is trusted.
 
-macro_rules! ensure {
-    ($condition:expr, $($message:tt)*) => {
-        if !$condition {
-            return Err(format!($($message)*));
-        }
-    };
-}
-
 mod board;
 mod search;
 mod table;
 
+use crate::{Limits, Report};
 use board::{Position, Puzzle};
 use hashbrown::{HashMap, HashSet};
 use rand::{SeedableRng, seq::SliceRandom};
 use rayon::prelude::*;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use table::Table;
 use xxhash_rust::xxh3::xxh3_64;
@@ -31,8 +24,10 @@ const ANTIPODE_NODES: u64 = 20_000_000;
 /// More moves than any board of 16 cells needs.
 const MAX_MOVES: u32 = 1000;
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Certificate {
+    kind: String,
+    version: u32,
     width: usize,
     height: usize,
     goal: Vec<u32>,
@@ -49,13 +44,13 @@ struct Certificate {
     solutions: Vec<Solution>,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Solution {
     tiles: Vec<u32>,
     blank_moves: String,
 }
 
-#[derive(Debug, Default, Deserialize, PartialEq)]
+#[derive(Debug, Default, Serialize, Deserialize, PartialEq)]
 struct Accounting {
     positions: u64,
     parity: u64,
@@ -65,7 +60,7 @@ struct Accounting {
     single_search: u64,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Tables {
     layers: Vec<u64>,
     members_per_coset: u64,
@@ -74,7 +69,7 @@ struct Tables {
     phase_two_checksum: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Depth {
     depth: u32,
     cosets: u64,
@@ -84,7 +79,7 @@ struct Depth {
     longest: u32,
 }
 
-pub(super) fn check(json: &serde_json::Value) -> super::Verdict {
+pub(super) fn check(json: &serde_json::Value, limits: &Limits) -> super::Verdict {
     ensure!(json["version"] == VERSION, "its version is {}, and this optile reads version {VERSION}", json["version"]);
     let claim = Certificate::deserialize(json).map_err(|cause| format!("it is not a diameter certificate: {cause}"))?;
     let puzzle = Puzzle::new(claim.width, claim.height, &claim.goal, &claim.region, claim.mirror.as_deref())?;
@@ -93,6 +88,8 @@ pub(super) fn check(json: &serde_json::Value) -> super::Verdict {
     let lengths = replay_solutions(&claim, &puzzle)?;
     let witness = puzzle.replay(&claim.witness.tiles, &claim.witness.blank_moves)?;
 
+    limits.reserve((claim.region.len() as u64..=puzzle.cells as u64).product())?;
+    limits.step("building the tables", 0, 0)?;
     let region_distances = puzzle.region_distances();
     let by_blank = check_phase_two(&claim.tables, &puzzle, &region_distances)?;
     let table = Table::build(&puzzle)?;
@@ -116,7 +113,9 @@ pub(super) fn check(json: &serde_json::Value) -> super::Verdict {
     let seed = xxh3_64(json.to_string().as_bytes());
     let samples = claim.depths.par_iter().zip(open_cosets).map(|(row, cosets)| sample(&cover, row, cosets, seed));
     let sampled: Vec<u64> = samples.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
-    Ok(facts(&claim, &sampled, seed, shorter.is_some(), trusted_antipodes))
+    let mut report = facts(&claim, &sampled, seed, shorter.is_some(), trusted_antipodes);
+    report.assumes.extend(crate::json::unread_fields(json, &serde_json::json!(claim)));
+    Ok(report)
 }
 
 fn check_sum(sums: &Accounting, cells: usize) -> Result<(), String> {
@@ -278,13 +277,7 @@ fn sample(cover: &search::Cover, row: &Depth, mut cosets: Vec<usize>, seed: u64)
     Ok(done as u64)
 }
 
-fn facts(
-    claim: &Certificate,
-    sampled: &[u64],
-    seed: u64,
-    witness_proved: bool,
-    trusted_antipodes: usize,
-) -> Vec<String> {
+fn facts(claim: &Certificate, sampled: &[u64], seed: u64, witness_proved: bool, trusted_antipodes: usize) -> Report {
     let Certificate { width, height, goal, lower_bound, upper_bound, .. } = claim;
     let (done, all): (u64, u64) = (sampled.iter().sum(), claim.depths.iter().map(|row| row.cosets).sum());
     let range = if lower_bound == upper_bound {
@@ -324,5 +317,6 @@ fn facts(
             }
         }
     }
-    facts
+    let (assumes, facts) = facts.into_iter().partition(|fact| fact.starts_with("Taken on trust"));
+    Report { facts, assumes }
 }

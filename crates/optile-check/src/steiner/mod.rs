@@ -73,7 +73,7 @@ pub(super) fn check(certificate: &serde_json::Value) -> super::Verdict {
     expect(certificate, "within_k", within_k)?;
 
     let spacing = if paper_spacing { "the paper's" } else { "not the paper's" };
-    Ok(vec![
+    let facts = vec![
         format!("The {} points have Steiner length {steiner_length}. c = {c} ({spacing}), and n = {n}.", points.len()),
         if lower == upper {
             format!("The shortest solution has exactly {upper} moves.")
@@ -81,7 +81,8 @@ pub(super) fn check(certificate: &serde_json::Value) -> super::Verdict {
             format!("The shortest solution has from {lower} to {upper} moves.")
         },
         format!("It {verdict} k = {k}, the bound for length {length}."),
-    ])
+    ];
+    Ok(super::Report { facts, assumes: Vec::new() })
 }
 
 fn field<'a, T: Deserialize<'a>>(certificate: &'a serde_json::Value, name: &str) -> Result<T, String> {
