@@ -63,6 +63,6 @@ pub mod tiles;
 pub use error::{Error, Result, StopReason, respell_options};
 pub use runtime::job::Control;
 pub use tiles::{
-    Board, Move, Size,
+    Board, Metric, Move, Moves, Notation, Size,
     solve::{Answer, Solver, Status},
 };

@@ -4,18 +4,19 @@ mod report;
 
 use super::{
     Exit,
-    options::{AttemptArgs, ReplayArgs, RunArgs},
-    output::Output,
+    options::RunArgs,
+    output::{Output, with_flags},
+    verify::AttemptArgs,
 };
 use optile::{
-    Board, Move, Result, Solver,
+    Result, Solver,
+    io::TileAttempt,
     runtime::{Progress, units::parse_count},
     tiles::{
         analysis::{analyse, check_size},
         solve::{Question, Settings},
     },
 };
-use optile_check::replay::{self, Step};
 use report::Report;
 
 /// Hold a solution against the optimum, and show each move that wasted distance
@@ -39,13 +40,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let attempt = &args.attempt;
-    let (start, moves) = ReplayArgs::texts(&attempt.board, &attempt.moves)?;
-    let ((start, goal), notation) = (attempt.reading.board(&attempt.board, start)?, attempt.reading.notation);
-    let (size, target, steps) = (start.size(), goal.board(start.size())?, notation.read(&moves)?);
-    check_size(size.cells(), steps.len())?;
-
-    let fault = attempt.replay(&start, &target, &moves)?.err();
-    let legal = legal_part(&start, &steps);
+    let (start, moves) = attempt.sources();
+    let TileAttempt { start, goal: target, goal_shown, moves: legal, illegal, fault, .. } =
+        attempt.reading.reader().read_tiles(&start, moves.as_ref())?;
+    check_size(start.size().cells(), legal.len())?;
 
     let mut run = args.run.start()?;
     if let Some(nodes) = args.node_limit {
@@ -61,11 +59,11 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 
     let stop = run.control.stopped().filter(|_| analysis.as_ref().is_some_and(|analysis| !analysis.is_complete()));
     let report = Report {
-        goal: goal.shown(size),
+        goal: goal_shown,
         metric: attempt.metric,
-        notation,
-        is_legal: legal.len() == steps.len(),
-        fault,
+        notation: attempt.reading.notation,
+        is_legal: illegal.is_none(),
+        fault: fault.as_deref().map(with_flags),
         stop,
     };
     if attempt.json { out.json(&report.json(analysis.as_ref())) } else { out.line(report.text(analysis.as_ref())) }?;
@@ -75,11 +73,4 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         (None, Some(_)) => Exit::No,
         (None, None) => Exit::Answered,
     })
-}
-
-/// The blank's moves, up to the first illegal step.
-fn legal_part(start: &Board, steps: &[Step]) -> Vec<Move> {
-    let mut tiles = start.tiles().to_vec();
-    let letters = steps.iter().map_while(|&step| replay::play(&mut tiles, start.size().width(), &[step]).ok());
-    letters.filter_map(|letter| Move::from_letter(letter.chars().next()?)).collect()
 }

@@ -3,10 +3,7 @@
 use super::output::warn;
 use optile::{
     Board, Control, Error, Result, Size,
-    io::{
-        board::{self, BoardReader, Goal},
-        text,
-    },
+    io::{self as read, BoardReader, Goal, ListedBoards},
     runtime::{
         job::{Job, JobFolder, Shard},
         store::Format,
@@ -50,7 +47,7 @@ struct Copied<Id, Tiles, G>(Id, usize, Tiles, G, Option<u64>, Option<Id>);
 enum Source {
     Arguments {
         left: std::vec::IntoIter<String>,
-        reader: Option<Box<BoardReader>>,
+        reader: Option<Box<ListedBoards>>,
         size: Option<Size>,
         goal: Option<Goal>,
     },
@@ -92,8 +89,9 @@ impl Instances {
     ) -> Result<(Self, Job)> {
         if let Source::Arguments { left, .. } = &self.source {
             // A mistyped name must not become the folder's job.
-            let mut files = left.as_slice().iter().filter(|argument| *argument != "-" && text::names_file(argument));
-            files.try_for_each(|file| fs::metadata(file).map(drop).map_err(Error::io("read", file)))?;
+            for source in left.as_slice().iter().map(|argument| read::Source::argument(argument)) {
+                source.path().map(|file| fs::metadata(file).map_err(Error::io("read", file))).transpose()?;
+            }
         }
         fs::create_dir_all(dir).map_err(Error::io("create", dir))?;
         let path = dir.join(COPY_NAME);
@@ -151,7 +149,7 @@ impl Instances {
 
     /// Whether the next board has yet to be typed or sent.
     pub(super) fn would_wait(&self) -> bool {
-        matches!(&self.source, Source::Arguments { reader: Some(reader), .. } if reader.lines().would_wait())
+        matches!(&self.source, Source::Arguments { reader: Some(reader), .. } if reader.would_wait())
     }
 
     /// How many boards there are in all: exact in a work folder, and otherwise a guess from the length of the file.
@@ -160,7 +158,7 @@ impl Instances {
             Source::Copy { count, .. } => Some(*count),
             Source::Arguments { reader: None, left, .. } => Some(self.taken + left.len() as u64),
             Source::Arguments { reader: Some(reader), .. } => {
-                Some((self.taken as f64 / reader.lines().fraction_read()?) as u64)
+                Some((self.taken as f64 / reader.fraction_read()?) as u64)
             }
         }
     }
@@ -170,7 +168,8 @@ impl Instances {
         match &mut self.source {
             Source::Arguments { left, reader, size, goal } => loop {
                 let Some(open) = reader else {
-                    match left.next().map(|argument| board::open_argument(&argument, *size)) {
+                    let options = BoardReader::new().size(*size).goal(goal.clone());
+                    match left.next().map(|argument| options.open(&read::Source::argument(&argument))) {
                         None => return Ok(None),
                         Some(Ok(opened)) => *reader = Some(Box::new(opened)),
                         Some(Err(fault)) => {
@@ -180,12 +179,12 @@ impl Instances {
                     continue;
                 };
                 let listed = open.next();
-                open.notes.drain(..).filter(|_| goal.is_none()).for_each(|note| warn(&note));
+                open.take_notes().iter().for_each(|note| warn(note));
                 match listed {
                     None => *reader = None,
                     Some(Err(fault)) => return Ok(Some((None, Err(super::output::with_flags(&fault.to_string()))))),
                     Some(Ok(listed)) => {
-                        let goal = goal.clone().or(listed.goal).unwrap_or_default();
+                        let goal = listed.goal.unwrap_or_default();
                         return Ok(Some((
                             listed.id,
                             Ok(Problem { board: listed.board, goal, listed_length: listed.length }),

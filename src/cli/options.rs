@@ -1,13 +1,8 @@
 //! Flags that several commands share.
 
 use optile::{
-    Board, Control, Error, Result, Size,
-    io::{
-        board::{self, Goal},
-        hanoi,
-        moves::Notation,
-        text,
-    },
+    Board, Control, Notation, Result, Size,
+    io::{Goal, Source},
     runtime::{
         Shard,
         job::Job,
@@ -16,11 +11,7 @@ use optile::{
     },
     tiles::{Metric, solve::Heuristic},
 };
-use optile_check::replay::{self, Step};
 use std::{path::PathBuf, time::Duration};
-
-/// The longest file that holds one start, one goal or one list of moves.
-pub(super) const MAX_ARGUMENT_BYTES: usize = 512 << 20;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Resources", about = None, long_about = None)]
@@ -88,82 +79,12 @@ pub(super) struct GoalArg {
 impl GoalArg {
     /// The goal that the flag names, if it was given.
     pub(super) fn given(&self, size: Option<Size>) -> Result<Option<Goal>> {
-        self.goal.as_deref().map(|argument| Goal::from_argument(argument, size)).transpose()
+        self.goal.as_deref().map(|argument| Goal::read(&Source::argument(argument), size)).transpose()
     }
 
     /// The goal for boards of this size.
     pub(super) fn board(&self, size: Size) -> Result<Board> {
         self.given(Some(size))?.unwrap_or_default().board(size)
-    }
-}
-
-/// How to read a board and the moves to play on it.
-#[derive(clap::Args)]
-pub(super) struct ReplayArgs {
-    #[command(flatten)]
-    pub goal: GoalArg,
-    /// Width by height. Needed for a flat list that is not square
-    #[arg(long, value_name = "WxH")]
-    pub size: Option<Size>,
-    /// Whose direction the letters name
-    #[arg(long, default_value = "tile")]
-    pub notation: Notation,
-}
-
-impl ReplayArgs {
-    /// The text of a start and of its moves, each given as itself, a file or `-`.
-    pub(super) fn texts(board: &str, moves: &str) -> Result<(String, String)> {
-        if board == "-" && moves == "-" {
-            return Err(Error::input("standard input", "it can hold the board or the moves, but not both"));
-        }
-        Ok((text::read_argument(board, MAX_ARGUMENT_BYTES)?, text::read_argument(moves, MAX_ARGUMENT_BYTES)?))
-    }
-
-    /// Whether the start's text means a Hanoi position. `--size` settles a doubt for tiles.
-    pub(super) fn is_hanoi(&self, text: &str) -> bool {
-        self.size.is_none() && hanoi::is_position(text)
-    }
-
-    /// The board in an argument's text, and its goal.
-    pub(super) fn board(&self, argument: &str, text: String) -> Result<(Board, Goal)> {
-        let given = self.goal.given(self.size)?;
-        let listed = board::from_read_argument(argument, text, self.size.or(given.as_ref().and_then(Goal::size)))?;
-        Ok((listed.board, given.or(listed.goal).unwrap_or_default()))
-    }
-}
-
-/// A board and the moves that are meant to solve it.
-#[derive(clap::Args)]
-pub(super) struct AttemptArgs {
-    /// The start, a file that holds it, or - for standard input
-    #[arg(allow_hyphen_values = true)]
-    pub board: String,
-    /// Letters or the numbers of the tiles moved, a file that holds them, or -
-    pub moves: String,
-    #[command(flatten)]
-    pub reading: ReplayArgs,
-    /// What counts as a move: one tile (stm), or any part of a row or column (mtm)
-    #[arg(long, default_value = "stm")]
-    pub metric: Metric,
-    /// Print JSON
-    #[arg(long)]
-    pub json: bool,
-}
-
-impl AttemptArgs {
-    /// The blank's moves as letters if the text `moves` solves the board, or else why it does not.
-    pub(super) fn replay(
-        &self,
-        start: &Board,
-        goal: &Board,
-        moves: &str,
-    ) -> Result<std::result::Result<String, String>> {
-        let solves = |steps: Vec<Step>| replay::solves(start.tiles(), goal.tiles(), start.size().width(), &steps);
-        let (given, other) = (self.reading.notation, self.reading.notation.other());
-        Ok(solves(given.read(moves)?).map_err(|fault| match other.read(moves).map(solves) {
-            Ok(Ok(_)) => format!("{fault}. With --notation {} they do solve the board", other.name()),
-            _ => fault,
-        }))
     }
 }
 

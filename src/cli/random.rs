@@ -1,7 +1,7 @@
 //! `optile random`.
 
 use super::{Exit, options::GoalArg, output::Output};
-use optile::{Board, Result, Size, io::board::Goal};
+use optile::{Board, Result, Size, io::Goal};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde_json::json;

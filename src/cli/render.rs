@@ -1,22 +1,19 @@
 //! `optile render`.
 
 use super::{
-    Exit,
-    hanoi::{self, Replay},
-    options::ReplayArgs,
+    Exit, hanoi,
     output::{Output, warn},
+    verify::ReplayArgs,
 };
 use optile::{
     Board, Error, Move, Result,
     hanoi::Position,
     io::{
-        self,
-        moves::Notation,
+        Attempt, HanoiAttempt, Source, TileAttempt,
         render::{self, player::Scene},
     },
     runtime::write_atomic,
 };
-use optile_check::replay;
 use std::path::PathBuf;
 
 /// Tiles or discs, over all the positions drawn. Browsers crawl beyond this.
@@ -143,24 +140,14 @@ impl Puzzle for Position {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let format = args.format()?;
-    let (start, moves) = ReplayArgs::texts(&args.board, args.moves.as_deref().unwrap_or_default())?;
-    let picture = if args.reading.is_hanoi(&start) {
-        let start = io::hanoi::parse_position(&start, "position")?;
-        let replay = Replay::new(&start, &io::hanoi::parse_moves(&moves, start.pegs())?);
-        match replay.illegal_move() {
-            Some(illegal) => Err(illegal),
-            None => Ok(draw(start, &replay.moves, format, &args)?),
+    let (start, moves) = (Source::argument(&args.board), args.moves.as_deref().map(Source::argument));
+    let picture = match args.reading.reader().moves_optional(true).read(&start, moves.as_ref())? {
+        Attempt::Tiles(TileAttempt { illegal: Some(illegal), .. })
+        | Attempt::Hanoi(HanoiAttempt { illegal: Some(illegal), .. }) => Err(illegal),
+        Attempt::Tiles(TileAttempt { start, goal, moves, .. }) => {
+            Ok(draw(Tiles { board: start, goal }, &moves, format, &args)?)
         }
-    } else {
-        let (board, goal) = args.reading.board(&args.board, start)?;
-        let (goal, notation) = (goal.board(board.size())?, args.reading.notation);
-        match legal_moves(&board, &moves, notation)? {
-            Ok(moves) => Ok(draw(Tiles { board, goal }, &moves, format, &args)?),
-            Err(illegal) if legal_moves(&board, &moves, notation.other())?.is_ok() => {
-                Err(format!("{illegal}. With --notation {} the moves are legal", notation.other().name()))
-            }
-            Err(illegal) => Err(illegal),
-        }
+        Attempt::Hanoi(HanoiAttempt { start, moves, .. }) => Ok(draw(start, &moves, format, &args)?),
     };
     match (picture, &args.out) {
         (Err(illegal), _) => {
@@ -175,12 +162,6 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         }
     }
     Ok(Exit::Answered)
-}
-
-/// The moves, or words for the first illegal one.
-fn legal_moves(board: &Board, moves: &str, notation: Notation) -> Result<std::result::Result<Vec<Move>, String>> {
-    let letters = replay::play(&mut board.tiles().to_vec(), board.size().width(), &notation.read(moves)?);
-    Ok(letters.map(|letters| letters.chars().filter_map(Move::from_letter).collect()))
 }
 
 fn draw<P: Puzzle>(mut puzzle: P, mut moves: &[P::Move], format: Format, args: &Args) -> Result<String> {

@@ -1,9 +1,9 @@
 //! What surrounds a command that takes time: threads, limits, signals and the progress display.
 
 use super::{Exit, options::RunArgs, output::warn, progress::Display};
-use optile::{Control, Error, Result, StopReason, io::text::AWAITING_INPUT, runtime::system};
+use optile::{Control, Error, Result, StopReason, io::is_awaiting_input, runtime::system};
 use std::{
-    sync::{atomic::Ordering::Relaxed, mpsc},
+    sync::mpsc,
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
@@ -49,7 +49,7 @@ fn watch(control: &Control, quiet: bool, stopped: &mpsc::Receiver<()>) {
             display.update(control);
         }
         let signalled = control.stopped() == Some(StopReason::Signal);
-        let grace = if AWAITING_INPUT.load(Relaxed) { TICK } else { SIGNAL_GRACE };
+        let grace = if is_awaiting_input() { TICK } else { SIGNAL_GRACE };
         if signalled && signalled_at.get_or_insert_with(Instant::now).elapsed() > grace {
             drop(display);
             warn("stopped by a signal");

@@ -7,7 +7,7 @@ use super::{
 };
 use optile::{
     Control, Error, Result, Size, Solver,
-    io::board::Goal,
+    io::Goal,
     runtime::{
         job::Job,
         store::Format,

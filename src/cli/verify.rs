@@ -1,12 +1,59 @@
-//! `optile verify`.
+//! `optile verify`, and the arguments that it shares with `analyze` and `render`.
 
 use super::{
-    Exit, hanoi,
-    options::{AttemptArgs, MAX_ARGUMENT_BYTES, ReplayArgs},
-    output::Output,
+    Exit,
+    options::GoalArg,
+    output::{Output, with_flags},
 };
-use optile::{Result, io::text, tiles::Metric};
-use serde_json::json;
+use optile::{
+    Metric, Notation, Result, Size,
+    io::{AttemptReader, Source, Verdict},
+};
+
+/// How to read a board and the moves to play on it.
+#[derive(clap::Args)]
+pub(super) struct ReplayArgs {
+    #[command(flatten)]
+    pub goal: GoalArg,
+    /// Width by height. Needed for a flat list that is not square
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<Size>,
+    /// Whose direction the letters name
+    #[arg(long, default_value = "tile")]
+    pub notation: Notation,
+}
+
+impl ReplayArgs {
+    pub(super) fn reader(&self) -> AttemptReader {
+        let goal = self.goal.goal.as_deref().map(Source::argument);
+        AttemptReader::new().size(self.size).goal(goal).notation(self.notation)
+    }
+}
+
+/// A board and the moves that are meant to solve it.
+#[derive(clap::Args)]
+pub(super) struct AttemptArgs {
+    /// The start, a file that holds it, or - for standard input
+    #[arg(allow_hyphen_values = true)]
+    board: String,
+    /// Letters or the numbers of the tiles moved, a file that holds them, or -
+    moves: String,
+    #[command(flatten)]
+    pub reading: ReplayArgs,
+    /// What counts as a move: one tile (stm), or any part of a row or column (mtm)
+    #[arg(long, default_value = "stm")]
+    pub metric: Metric,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl AttemptArgs {
+    /// The start and the moves.
+    pub(super) fn sources(&self) -> (Source, Option<Source>) {
+        (Source::argument(&self.board), Some(Source::argument(&self.moves)))
+    }
+}
 
 /// Replay moves, and say whether they solve a board or a Hanoi position
 #[derive(clap::Args)]
@@ -20,34 +67,15 @@ pub(super) struct Args {
     attempt: AttemptArgs,
 }
 
-pub(super) fn run(args: Args) -> Result<Exit> {
-    let attempt = &args.attempt;
-    let (start, moves) = ReplayArgs::texts(&attempt.board, &attempt.moves)?;
-    if attempt.reading.is_hanoi(&start) {
-        let goal = attempt
-            .reading
-            .goal
-            .goal
-            .as_deref()
-            .map(|goal| text::read_argument(goal, MAX_ARGUMENT_BYTES))
-            .transpose()?;
-        return hanoi::verify(&start, &moves, goal.as_deref(), attempt.json);
+pub(super) fn run(Args { attempt: args }: Args) -> Result<Exit> {
+    let (start, moves) = args.sources();
+    let mut verdict = args.reading.reader().read(&start, moves.as_ref())?.verify(args.metric);
+    match &mut verdict {
+        Verdict::Tiles(verdict) => verdict.message = verdict.message.as_deref().map(with_flags),
+        Verdict::Hanoi(verdict) => verdict.message = with_flags(&verdict.message),
     }
-    let (start, goal) = attempt.reading.board(&attempt.board, start)?;
-    let size = start.size();
-    let outcome = attempt.replay(&start, &goal.board(size)?, &moves)?;
-    let length = outcome.as_ref().map(|letters| match attempt.metric {
-        Metric::SingleTile => letters.len(),
-        Metric::MultiTile => letters.as_bytes().chunk_by(|a, b| a == b).count(),
-    });
-    let (mut out, goal) = (Output::stdout(), goal.shown(size));
-    match length {
-        _ if attempt.json => {
-            out.json(&json!({ "valid": length.is_ok(), "length": length.ok(), "message": length.err(), "goal": goal }))?
-        }
-        Ok(length) => out.line(format!("Goal: {goal}\nSolved in {}.", hanoi::counted(length, "move")))?,
-        Err(fault) => out.line(format!("Goal: {goal}\nNot solved: {fault}."))?,
-    }
+    let mut out = Output::stdout();
+    if args.json { out.json(&verdict) } else { out.line(&verdict) }?;
     out.flush()?;
-    Ok(if length.is_ok() { Exit::Answered } else { Exit::No })
+    Ok(if verdict.is_valid() { Exit::Answered } else { Exit::No })
 }

@@ -1,22 +1,16 @@
 //! The readers of what users type.
 
 use crate::{
-    Board, Move, Size,
+    Board, Move, Notation, Size,
     hanoi::Position,
-    io::{
-        self,
-        board::{BoardReader, Goal},
-        moves::Notation,
-        points::Adjustment,
-        text::Lines,
-    },
+    io::{self, BoardReader, Goal, ListedBoards, text::Lines},
     tiles::{Frame, pdb::Catalogue},
 };
 use optile_check::{self as check, replay};
 use std::io::Cursor;
 
 fn lines(input: &[u8]) -> Lines {
-    Lines::new("input", Cursor::new(input.to_vec())).expect("reading from memory does not fail")
+    Lines::new("input", Cursor::new(input.to_vec()))
 }
 
 /// The text as the commands get it from a file.
@@ -39,11 +33,12 @@ pub(super) const BOARDS: &[&str] = &[
 pub(super) fn boards(input: &[u8]) -> bool {
     let mut is_accepted = true;
     for size in [None, Size::new(3, 2).ok()] {
-        for (count, item) in BoardReader::new(lines(input), size).enumerate() {
+        for (count, item) in ListedBoards::new(lines(input), BoardReader::new().size(size)).enumerate() {
             assert!(count <= input.len(), "the reader does not advance");
             is_accepted &= item.is_ok() || size.is_some();
             let Ok(listed) = item else { continue };
-            let again = BoardReader::new(lines(listed.board.to_string().as_bytes()), Some(listed.board.size())).only();
+            let again =
+                BoardReader::new().size(listed.board.size()).read_one(&io::Source::text(listed.board.to_string()));
             assert_eq!(again.expect("a written board can be read").board, listed.board);
             if let Some(goal) = listed.goal {
                 assert_eq!(Goal::try_from(String::from(goal.clone())).expect("a saved goal can be read"), goal);
@@ -113,9 +108,9 @@ pub(super) const POINTS: &[&str] = &[
 pub(super) fn points(input: &[u8]) -> bool {
     let Ok(problems) = io::points::parse("input", &decoded(input)) else { return false };
     for problem in &problems {
-        let _ = [(1, false), (u64::MAX, true)].map(|(scale, shift)| problem.points(Adjustment { scale, shift }));
+        let _ = [(1, false), (u64::MAX, true)].map(|(scale, shift)| problem.points(scale, shift));
     }
-    problems.iter().all(|problem| problem.points(Adjustment { scale: 10, shift: true }).is_ok())
+    problems.iter().all(|problem| problem.points(10, true).is_ok())
 }
 
 pub(super) const RESULTS: &[&str] = &[

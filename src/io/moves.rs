@@ -1,47 +1,86 @@
 //! Moves as text: letters with run lengths, direction words, or the numbers of the tiles moved.
 
 use super::tokens::{quoted, split_comment, whole_number};
-use crate::{Error, Move, Result};
+use crate::{Board, Error, Move, Moves, Notation, Result};
 use optile_check::replay::Step;
+use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
-use std::fmt::Write;
+use std::str::FromStr;
 
 /// The most moves that a text may stand for.
 const MAX_MOVES: usize = 1 << 27;
 
-/// Whose direction a letter names.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Notation {
-    /// `R2DL3`, as speed-solvers write.
-    #[default]
-    Tile,
-    /// `llurrr`, as papers write.
-    Blank,
+/// What came of playing a text's moves on a board.
+pub(super) struct Replay {
+    /// The moves up to the first illegal one.
+    pub moves: Vec<Move>,
+    pub illegal: Option<String>,
+}
+
+impl Replay {
+    pub(super) fn new(start: &Board, text: &str, notation: Notation) -> Result<Self> {
+        let (mut board, mut moves, size) = (start.clone(), Vec::new(), start.size());
+        for step in notation.read(text)? {
+            let blank = board.blank();
+            let is_meant = |direction: &Move| {
+                let tile = size.step(blank, *direction).map(|cell| board.tiles()[cell]);
+                tile.is_some_and(|tile| step == Step::Tile(tile) || step == Step::Blank(direction.letter()))
+            };
+            let Some(direction) = Move::ALL.into_iter().find(is_meant).filter(|&found| board.slide(found)) else {
+                let (x, y) = size.xy(blank);
+                let place = format!("row {}, column {}", y + 1, x + 1);
+                let why = match step {
+                    Step::Blank(_) => format!("it would take the blank off the board from {place}"),
+                    Step::Tile(tile) => format!("tile {tile} is not next to the blank at {place}"),
+                };
+                return Ok(Self { illegal: Some(format!("move {} is illegal: {why}", moves.len() + 1)), moves });
+            };
+            moves.push(direction);
+        }
+        Ok(Self { moves, illegal: None })
+    }
+}
+
+impl Moves {
+    /// Reads directions in any form: `UL2`, `U L L`, `up, left, left`.
+    ///
+    /// # Errors
+    /// [`Error::Input`] for any other text. The numbers of tiles need a board: see [`TileAttempt`](super::TileAttempt).
+    pub fn parse(text: &str, notation: Notation) -> Result<Self> {
+        let direction = |step| if let Step::Blank(letter) = step { Move::from_letter(letter) } else { None };
+        let moves: Option<Self> = notation.read(text)?.into_iter().map(direction).collect();
+        moves.ok_or_else(|| Error::input("moves", "expected directions, and found the numbers of tiles"))
+    }
+}
+
+impl FromStr for Moves {
+    type Err = Error;
+
+    /// Letters name the blank's direction, whatever their case.
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text, Notation::Blank)
+    }
+}
+
+impl FromStr for Move {
+    type Err = Error;
+
+    /// The blank's direction, as a letter or a word.
+    fn from_str(text: &str) -> Result<Self> {
+        match text.parse::<Moves>().as_deref() {
+            Ok(&[step]) => Ok(step),
+            _ => Err(Error::input("move", format!("expected u, d, l or r, found {}", quoted(text)))),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Moves {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
 }
 
 impl Notation {
-    pub(crate) fn name(self) -> &'static str {
-        ["tile", "blank"][self as usize]
-    }
-
-    pub(crate) fn other(self) -> Self {
-        [Self::Blank, Self::Tile][self as usize]
-    }
-
-    pub(crate) fn write(self, moves: &[Move]) -> String {
-        if self == Self::Blank {
-            return moves.iter().map(|step| step.letter()).collect();
-        }
-        let mut text = String::with_capacity(moves.len());
-        for run in moves.chunk_by(|a, b| a == b) {
-            text.push(run[0].opposite().letter().to_ascii_uppercase());
-            if run.len() > 1 {
-                let _ = write!(text, "{}", run.len());
-            }
-        }
-        text
-    }
-
     /// Reads moves for the checker to replay: a list in any form, or what `optile solve` prints for one board.
     pub(crate) fn read(self, text: &str) -> Result<Vec<Step>> {
         if !text.trim_start().starts_with('{') {

@@ -1,86 +1,80 @@
-//! Text as editors and spreadsheets save it: UTF-8 or UTF-16, any byte-order mark, any line ending.
+//! Bytes to lines of text, whatever the line endings.
 
 use crate::{Error, Result, runtime::units::show_bytes};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::{
+    cell::Cell,
     fs::File,
     io::{self, BufRead, BufReader, Read},
     path::Path,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::Duration,
 };
 
 /// The longest line, in bytes. It holds the largest board.
 pub(super) const MAX_LINE_BYTES: usize = 192 << 20;
 
-/// Lines that come along with a file and are no part of it: a Markdown fence, Excel's note of its separator, and a
-/// comment in JSON.
-const WRAPPINGS: [&[u8]; 3] = [b"```", b"sep=", b"//"];
+/// A program that writes several lines at once has sent the next within this time.
+const PATIENCE: Duration = Duration::from_millis(50);
 
-/// The lines of a stream, decoded one at a time and without their endings. [`WRAPPINGS`] come as empty lines.
+/// The lines of a stream, without their endings. What comes along with a file and is no part of it comes as an empty
+/// line: a Markdown fence, and at the top Excel's note of its separator or a `//` comment.
 pub(crate) struct Lines {
     name: String,
     reader: BufReader<Box<dyn Read + Send>>,
     is_standard_input: bool,
+    /// Standard input has been silent once since the last read.
+    was_silent: Cell<bool>,
     /// The bytes read so far, and those in the file if it is one.
     bytes: (u64, u64),
     number: usize,
+    at_top: bool,
     after_carriage_return: bool,
 }
 
 impl Lines {
-    /// The lines of a file, or of standard input for `-`.
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        if path == Path::new("-") {
-            return Ok(Self { is_standard_input: true, ..Self::new("standard input", StandardInput)? });
-        }
-        let file = File::open(path).map_err(Error::io("read", path))?;
-        let length = file.metadata().map_or(0, |about| about.len());
-        Ok(Self { bytes: (0, length), ..Self::new(&path.display().to_string(), file)? })
-    }
-
-    pub(crate) fn new(name: &str, mut source: impl Read + Send + 'static) -> Result<Self> {
-        let mut head = Vec::new();
-        source.by_ref().take(3).read_to_end(&mut head).map_err(Error::io("read", name))?;
-        let (mark, utf16): (usize, Option<UnitDecoder>) = match head[..] {
-            [0xef, 0xbb, 0xbf] => (3, None),
-            [0xff, 0xfe, ..] => (2, Some(u16::from_le_bytes)),
-            [0xfe, 0xff, ..] => (2, Some(u16::from_be_bytes)),
-            [1..=255, 0, ..] => (0, Some(u16::from_le_bytes)),
-            [0, 1..=255, ..] => (0, Some(u16::from_be_bytes)),
-            _ => (0, None),
-        };
-        let bytes = io::Cursor::new(head.split_off(mark)).chain(source);
-        let reader: Box<dyn Read + Send> = match utf16 {
-            Some(decode) => Box::new(Utf16 { bytes: BufReader::new(bytes), decode }),
-            None => Box::new(bytes),
-        };
-        let reader = BufReader::with_capacity(64 << 10, reader);
-        Ok(Self {
+    pub(crate) fn new(name: &str, source: impl Read + Send + 'static) -> Self {
+        let decoder =
+            DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(source);
+        Self {
             name: name.into(),
-            reader,
+            reader: BufReader::with_capacity(32 << 10, Box::new(decoder)),
             is_standard_input: false,
+            was_silent: Cell::new(false),
             bytes: (0, 0),
             number: 0,
+            at_top: true,
             after_carriage_return: false,
-        })
+        }
+    }
+
+    pub(super) fn of_standard_input() -> Self {
+        Self { is_standard_input: true, ..Self::new("standard input", StandardInput) }
+    }
+
+    pub(super) fn of_file(path: &Path) -> Result<Self> {
+        let file = File::open(path).map_err(Error::io("read", path))?;
+        let length = file.metadata().map_or(0, |about| about.len());
+        Ok(Self { bytes: (0, length), ..Self::new(&path.display().to_string(), file) })
     }
 
     /// Whether the next line has to wait for a person or another program.
-    pub(crate) fn would_wait(&self) -> bool {
-        let patience = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+    pub(super) fn would_wait(&self) -> bool {
+        let unread = self.reader.buffer();
+        let is_drained = unread.is_empty() || self.after_carriage_return && unread == b"\n";
         self.is_standard_input
-            && self.reader.buffer().len() <= usize::from(self.after_carriage_return)
-            && poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&patience)) != Ok(1)
+            && is_drained
+            && !StandardInput::is_ready(if self.was_silent.replace(true) { Duration::ZERO } else { PATIENCE })
     }
 
     /// Roughly how much of a file has been read.
-    pub(crate) fn fraction_read(&self) -> Option<f64> {
+    pub(super) fn fraction_read(&self) -> Option<f64> {
         let (read, length) = self.bytes;
         (read > 0 && length > 0).then(|| (read as f64 / length as f64).min(1.0))
     }
 
     /// The file's name, for messages.
-    pub(crate) fn name(&self) -> &str {
+    pub(super) fn name(&self) -> &str {
         &self.name
     }
 
@@ -98,6 +92,7 @@ impl Lines {
     fn read_line(&mut self) -> Result<Option<String>> {
         let mut line = Vec::new();
         self.number += 1;
+        self.was_silent.set(false);
         loop {
             let buffer = self.reader.fill_buf().map_err(|cause| Error::io("read", &self.name)(cause))?;
             if buffer.is_empty() && line.is_empty() {
@@ -113,26 +108,27 @@ impl Lines {
             line.extend_from_slice(&buffer[..taken]);
             self.bytes.0 += taken as u64 + 1;
             self.reader.consume(taken + usize::from(end.is_some()));
-            let place = || format!("{}, line {}", self.name, self.number);
+            let refuse = |cause: &str| Err(Error::input(format!("{}, line {}", self.name, self.number), cause));
             if ending == Some(0) {
-                return Err(Error::input(place(), "this is not a text file: it holds a NUL byte"));
+                return refuse("this is not a text file: it holds a NUL byte. Save it as text in UTF-8");
             }
             if line.len() > MAX_LINE_BYTES {
-                return Err(Error::input(
-                    place(),
-                    format!("the line is past the limit of {} MiB", MAX_LINE_BYTES >> 20),
-                ));
+                return refuse(&format!("the line is past the limit of {} MiB", MAX_LINE_BYTES >> 20));
             }
             if finished {
                 self.after_carriage_return = ending == Some(b'\r');
-                if WRAPPINGS.iter().any(|opening| line.trim_ascii_start().starts_with(opening)) {
+                if self.is_wrapping(line.trim_ascii()) {
                     line.clear();
                 }
-                // What is not UTF-8 is most likely a title or a comment in a Western code page.
-                let latin1 = |bytes: &[u8]| bytes.iter().map(|&byte| char::from(byte)).collect();
-                return Ok(Some(String::from_utf8(line).unwrap_or_else(|fault| latin1(fault.as_bytes()))));
+                self.at_top &= line.trim_ascii().is_empty();
+                return Ok(Some(String::from_utf8(line).expect("the decoder writes UTF-8")));
             }
         }
+    }
+
+    fn is_wrapping(&self, line: &[u8]) -> bool {
+        let is_fence = line.strip_prefix(b"```").is_some_and(|language| language.iter().all(u8::is_ascii_alphanumeric));
+        is_fence || self.at_top && (line.starts_with(b"sep=") || line.starts_with(b"//"))
     }
 }
 
@@ -144,58 +140,52 @@ impl Iterator for Lines {
     }
 }
 
-/// A command-line argument: `-` for standard input, the name of a file, or else the text itself.
-pub(crate) fn read_argument(argument: &str, max_bytes: usize) -> Result<String> {
-    if names_file(argument) { read(Path::new(argument), max_bytes) } else { Ok(argument.into()) }
-}
-
-/// Whether an argument is `-`, a file, or most likely the mistyped name of one.
-pub(crate) fn names_file(argument: &str) -> bool {
-    let path = Path::new(argument);
-    let has_extension =
-        path.extension().and_then(|end| end.to_str()).is_some_and(|end| end.starts_with(char::is_alphabetic));
-    let is_word = |part: &str| part.len() > 1 && part.chars().all(char::is_alphabetic);
-    let in_folder = argument.contains('/') && argument.split('/').any(is_word);
-    argument == "-" || path.exists() || (has_extension || in_folder) && !argument.contains([' ', ',', '\n', '['])
-}
-
 /// The whole of a file, or of standard input for `-`, with `\n` after each line.
 pub(crate) fn read(path: &Path, max_bytes: usize) -> Result<String> {
-    Lines::open(path)?.whole(max_bytes)
+    let lines = if path == Path::new("-") { Lines::of_standard_input() } else { Lines::of_file(path)? };
+    lines.whole(max_bytes)
 }
 
-/// Set while a read of standard input blocks, when no search is there to notice a signal.
-pub(crate) static AWAITING_INPUT: AtomicBool = AtomicBool::new(false);
+static AWAITING_INPUT: AtomicBool = AtomicBool::new(false);
+
+/// Whether a reader is blocked on standard input. No search runs then that would notice a request to stop.
+pub fn is_awaiting_input() -> bool {
+    AWAITING_INPUT.load(Relaxed)
+}
 
 struct StandardInput;
+
+#[cfg(unix)]
+impl StandardInput {
+    fn is_ready(patience: Duration) -> bool {
+        use rustix::event::{PollFd, PollFlags, Timespec, poll};
+        let patience = Timespec { tv_sec: 0, tv_nsec: patience.subsec_nanos() as _ };
+        poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&patience)) == Ok(1)
+    }
+
+    /// Unbuffered, so that `poll` sees all that is left.
+    fn read_some(out: &mut [u8]) -> io::Result<usize> {
+        Ok(rustix::io::read(io::stdin(), out)?)
+    }
+}
+
+#[cfg(not(unix))]
+impl StandardInput {
+    /// There is no portable way to ask, so a pipe is taken to be ready and a person not.
+    fn is_ready(_: Duration) -> bool {
+        !io::IsTerminal::is_terminal(&io::stdin())
+    }
+
+    fn read_some(out: &mut [u8]) -> io::Result<usize> {
+        io::stdin().read(out)
+    }
+}
 
 impl Read for StandardInput {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         AWAITING_INPUT.store(true, Relaxed);
-        // Unbuffered, so that `poll` sees all that is left.
-        let read = rustix::io::read(io::stdin(), out);
+        let read = Self::read_some(out);
         AWAITING_INPUT.store(false, Relaxed);
-        Ok(read?)
-    }
-}
-
-type UnitDecoder = fn([u8; 2]) -> u16;
-
-/// Reads UTF-16 as UTF-8. Characters beyond the basic plane, which no input needs, become U+FFFD.
-struct Utf16<R> {
-    bytes: R,
-    decode: UnitDecoder,
-}
-
-impl<R: Read> Read for Utf16<R> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let mut unit = [0; 2];
-        match self.bytes.read_exact(&mut unit) {
-            Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => return Ok(0),
-            other => other?,
-        }
-        let character = char::from_u32((self.decode)(unit).into()).unwrap_or(char::REPLACEMENT_CHARACTER);
-        // The only caller is a `BufReader`, whose buffer holds any character.
-        Ok(character.encode_utf8(out).len())
+        read
     }
 }

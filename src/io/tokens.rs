@@ -47,6 +47,11 @@ pub(super) fn column_name(written: &str) -> String {
     written.trim().to_lowercase().replace([' ', '-'], "_")
 }
 
+/// `1 move`, `7 moves`.
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// The start of a user's text, in quotes, for a message.
 pub(super) fn quoted(text: &str) -> String {
     match text.char_indices().nth(48) {

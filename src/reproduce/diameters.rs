@@ -5,12 +5,9 @@ use super::{
     claim::{Relation::*, claim},
 };
 use crate::{
-    Board, Error, Result, Solver, Status,
+    Board, Error, Notation, Result, Solver, Status,
     bfs::TileSpace,
-    io::{
-        moves::Notation,
-        render::plot::{Axis, Plot, Scale, Series},
-    },
+    io::render::plot::{Axis, Plot, Scale, Series},
     runtime::{
         job::{Job, Progress, Shard},
         store,

@@ -2,12 +2,15 @@
 
 use super::{Move, Size};
 use crate::{Error, Result};
+use bitvec::bitvec;
 use rand::{Rng, RngExt, seq::SliceRandom};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::fmt;
 
 /// The tiles of a board, row by row. Tiles are numbered from 1, and 0 is the blank.
 ///
-/// It prints as slash rows, `1 2 3/0 5 6/4 7 8`, and parses from those and other common forms.
+/// It prints as slash rows, `1 2 3/0 5 6/4 7 8`, and parses from those and other common forms. A single row does not
+/// show its shape in that way, so the serialised form is a list of rows: `[[1,2,3],[0,5,6],[4,7,8]]`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     size: Size,
@@ -17,21 +20,23 @@ pub struct Board {
 
 impl Board {
     /// A board that holds each of `0..size.cells()` once.
+    ///
+    /// # Errors
+    /// [`Error::Input`] for other tiles. It names one that is out of place and one that is missing.
     pub fn new(size: Size, tiles: Vec<u32>) -> Result<Self> {
         let cells = size.cells();
         let refuse = |cause: String| Err(Error::input("board", cause));
         if tiles.len() != cells {
             return refuse(format!("a {size} board has {cells} cells, but {} were given", tiles.len()));
         }
-        let mut seen = vec![false; cells];
+        let mut seen = bitvec![0; cells];
         let mut stray = None;
         for (cell, &tile) in tiles.iter().enumerate() {
-            match seen.get_mut(tile as usize) {
-                Some(seen) if !*seen => *seen = true,
-                _ => stray = stray.or(Some((cell, tile))),
+            if tile as usize >= cells || seen.replace(tile as usize, true) {
+                stray = stray.or(Some((cell, tile)));
             }
         }
-        if let (Some((cell, tile)), Some(missing)) = (stray, seen.iter().position(|&seen| !seen)) {
+        if let (Some((cell, tile)), Some(missing)) = (stray, seen.first_zero()) {
             let name = |tile: usize| if tile == 0 { "the blank".into() } else { format!("tile {tile}") };
             let fault = if (tile as usize) < cells { "is repeated" } else { "is too large" };
             let (x, y) = size.xy(cell);
@@ -151,6 +156,23 @@ impl Board {
     /// On a single row or column, tiles cannot pass each other.
     fn is_line(&self) -> bool {
         self.size.width() == 1 || self.size.height() == 1
+    }
+}
+
+impl Serialize for Board {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.tiles.chunks(self.size.width()))
+    }
+}
+
+impl<'de> Deserialize<'de> for Board {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        let rows = Vec::<Vec<u32>>::deserialize(deserializer)?;
+        let width = rows.first().map_or(0, Vec::len);
+        if rows.iter().any(|row| row.len() != width) {
+            return Err(de::Error::custom("the rows of a board must be of one length"));
+        }
+        Size::new(width, rows.len()).and_then(|size| Self::new(size, rows.concat())).map_err(de::Error::custom)
     }
 }
 

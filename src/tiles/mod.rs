@@ -21,8 +21,7 @@ pub(crate) mod tests;
 
 pub use board::Board;
 pub(crate) use frame::Frame;
-pub(crate) use moves::Metric;
-pub use moves::Move;
+pub use moves::{Metric, Move, Moves, Notation};
 pub(crate) use packed::Packed;
 pub use size::Size;
 pub(crate) use symmetry::Symmetry;

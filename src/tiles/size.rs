@@ -2,9 +2,10 @@
 
 use super::Move;
 use crate::{Error, Result};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{fmt, str::FromStr};
 
-/// A board's width and height.
+/// A board's width and height. It prints as, parses from and is serialised as `4x3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Size {
     width: usize,
@@ -16,6 +17,9 @@ impl Size {
     pub const MAX_CELLS: usize = 1 << 24;
 
     /// A size with at least one cell and at most [`Size::MAX_CELLS`].
+    ///
+    /// # Errors
+    /// [`Error::Input`] for fewer cells, and [`Error::Limit`] for more.
     pub fn new(width: usize, height: usize) -> Result<Self> {
         match width.checked_mul(height) {
             Some(0) => Err(Error::input(format!("size {width}x{height}"), "a board needs at least one cell")),
@@ -72,6 +76,18 @@ impl Size {
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+impl Serialize for Size {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Size {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
     }
 }
 

@@ -118,3 +118,23 @@ fn a_move_in_the_frame_is_the_users_move() {
         }
     }
 }
+
+#[test]
+fn boards_sizes_and_moves_survive_text_and_json() {
+    use crate::{Metric, Moves, Notation};
+    use serde_json::{from_value, json, to_value};
+
+    let line = Board::new(size(4, 1), vec![1, 2, 0, 3]).unwrap();
+    let moves: Moves = "d r2".parse().unwrap();
+    let all = (line.clone(), line.size(), Move::Left, moves.clone(), Metric::MultiTile, Notation::Blank);
+    let written = json!([[[1, 2, 0, 3]], "4x1", "l", "drr", "mtm", "blank"]);
+    assert_eq!((to_value(&all).unwrap(), from_value(written.clone()).ok()), (written, Some(all)));
+    for bad in [json!([[1, 2], [0]]), json!([[1, 2], [2, 0]]), json!([])] {
+        assert!(from_value::<Board>(bad).is_err());
+    }
+    assert_eq!(*moves, [Move::Down, Move::Right, Move::Right]);
+    assert_eq!(Moves::parse(&Notation::Tile.write(&moves), Notation::Tile).unwrap(), moves);
+    assert!(Move::ALL.iter().all(|step| step.to_string().parse().ok() == Some(*step)));
+    assert!("dr".parse::<Move>().is_err() && "4 7 8".parse::<Moves>().is_err());
+    assert_eq!(("MTM".parse(), Metric::SingleTile.to_string()), (Ok(Metric::MultiTile), "stm".into()));
+}

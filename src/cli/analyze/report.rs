@@ -1,8 +1,7 @@
 //! An analysis as text or as JSON. Both say only what is proved.
 
 use optile::{
-    Move, StopReason,
-    io::moves::Notation,
+    Move, Notation, StopReason,
     tiles::{
         Metric,
         analysis::{Analysis, Bounds, Played, Slide},

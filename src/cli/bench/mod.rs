@@ -14,7 +14,7 @@ use hashbrown::HashMap;
 use optile::{
     Board, Result, Size,
     io::{
-        board::Goal,
+        Goal,
         results::{self, IterationRow, Row},
     },
     runtime::{

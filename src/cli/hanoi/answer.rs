@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use optile::{
     Control, Error, Result,
     hanoi::{Position, Proof, Solution},
-    io::hanoi::{at_one_a_second, write_moves},
+    runtime::units::show_seconds,
 };
 use serde::Serialize;
 
@@ -146,12 +146,32 @@ impl Answer {
             return Err(Error::Limit(format!("too long to print: {summary}; {remedy}")));
         }
         let mut output = Output::to(args.out.as_deref())?;
-        write_moves(solution, skipped, &count, args.style, |text| control.check().and_then(|()| output.bytes(text)))?;
+        args.style.write(solution, skipped, &count, |text| control.check().and_then(|()| output.bytes(text)))?;
         output.flush()?;
         // Standard output holds moves alone, one a line.
         if is_whole && !args.run.quiet {
             warn(&summary);
         }
         Ok(())
+    }
+}
+
+/// How long a number of moves, given in decimal, takes at one a second: `585 billion years`.
+fn at_one_a_second(moves: &str) -> String {
+    const YEAR_SECONDS: f64 = 31_557_600.0;
+    let (leading, dropped) = moves.split_at(moves.len().min(30));
+    let seconds: f64 = leading.parse().unwrap_or_default();
+    match seconds / YEAR_SECONDS {
+        ..2.0 => show_seconds(seconds),
+        years @ ..1e6 => format!("{years:.0} years"),
+        years @ ..1e15 => {
+            let thousands = years.log10() as usize / 3;
+            let (scaled, unit) = (years / 1e3f64.powi(thousands as i32), ["million", "billion", "trillion"]);
+            format!("{scaled:.*} {} years", usize::from(scaled < 10.0), unit[thousands.clamp(2, 4) - 2])
+        }
+        years => {
+            let exponent = years.log10().floor();
+            format!("{:.1}e{} years", years / 10f64.powf(exponent), exponent as usize + dropped.len())
+        }
     }
 }

@@ -1,19 +1,16 @@
 //! The arguments of `optile hanoi`.
 
 use crate::cli::options::RunArgs;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use num_bigint::BigUint;
 use optile::{
-    Error, Result,
-    hanoi::{MAX_PEGS, Position, peg_name},
-    io::{
-        hanoi::{Style, parse_peg, parse_position},
-        text,
-    },
+    Result,
+    hanoi::{MAX_PEGS, Position},
+    io::{HanoiEnd, HanoiStyle, Source},
 };
 use std::path::PathBuf;
 
 const MAX_COUNTED_DISCS: i64 = 10_000_000;
-const MAX_FILE_BYTES: usize = 4 << 20;
 
 const EXAMPLES: &str = "Examples:
   optile hanoi --discs 3
@@ -58,8 +55,8 @@ pub(in crate::cli) struct Args {
     #[arg(long)]
     pub(super) search: bool,
     /// How to write a move
-    #[arg(long, value_enum, default_value = "arrow")]
-    pub(super) style: Style,
+    #[arg(long, default_value = "arrow", value_parser = style_parser())]
+    pub(super) style: HanoiStyle,
     /// Print one JSON object
     #[arg(long)]
     pub(super) json: bool,
@@ -91,67 +88,24 @@ fn parse_range(text: &str) -> std::result::Result<MoveRange, String> {
     }
 }
 
-impl clap::ValueEnum for Style {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Arrow, Self::Letters, Self::Numbers, Self::Sentence]
-    }
-
-    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-        let (name, example) = match self {
-            Self::Arrow => ("arrow", "A->C"),
-            Self::Letters => ("letters", "A C"),
-            Self::Numbers => ("numbers", "0 2"),
-            Self::Sentence => ("sentence", "Move disk 1 from rod A to rod C"),
-        };
-        Some(clap::builder::PossibleValue::new(name).help(example))
-    }
-}
-
-/// A start or a goal, before the size of the puzzle is known.
-pub(super) enum End {
-    Tower(u8),
-    TowerOnLastPeg,
-    Given(Position),
-}
-
-impl End {
-    pub(super) fn parse(argument: &str, flag: &str) -> Result<Self> {
-        match (argument.trim(), parse_peg(argument.trim())) {
-            (_, Some(peg)) => Ok(Self::Tower(peg)),
-            ("first", _) => Ok(Self::Tower(0)),
-            ("last", _) => Ok(Self::TowerOnLastPeg),
-            (text, _) => parse_position(text, flag).map(Self::Given),
-        }
-    }
-
-    pub(super) fn position(self, pegs: usize, discs: usize, flag: &str) -> Result<Position> {
-        let last = pegs as u8 - 1;
-        match self {
-            Self::TowerOnLastPeg => Position::tower(pegs, discs, last),
-            Self::Tower(peg) if peg <= last => Position::tower(pegs, discs, peg),
-            Self::Tower(_) => Err(Error::input(flag, format!("the pegs are A to {}, or 0 to {last}", peg_name(last)))),
-            Self::Given(given) if (given.pegs(), given.discs()) == (pegs, discs) => Ok(given),
-            Self::Given(given) => {
-                let found = format!("{} discs on {} pegs", given.discs(), given.pegs());
-                Err(Error::input(flag, format!("expected {discs} discs on {pegs} pegs, found {found}")))
-            }
-        }
-    }
+fn style_parser() -> impl TypedValueParser<Value = HanoiStyle> {
+    const STYLES: [(&str, &str, HanoiStyle); 4] = [
+        ("arrow", "A->C", HanoiStyle::Arrow),
+        ("letters", "A C", HanoiStyle::Letters),
+        ("numbers", "0 2", HanoiStyle::Numbers),
+        ("sentence", "Move disk 1 from rod A to rod C", HanoiStyle::Sentence),
+    ];
+    PossibleValuesParser::new(STYLES.map(|(name, example, _)| PossibleValue::new(name).help(example)))
+        .map(|chosen| STYLES.iter().find(|(name, ..)| *name == chosen).map(|entry| entry.2).unwrap_or_default())
 }
 
 impl Args {
     /// The start and the goal.
     pub(super) fn ends(&self) -> Result<(Position, Position)> {
-        let read = |argument: &Option<String>, flag, default| match argument {
-            Some(argument) => End::parse(&text::read_argument(argument, MAX_FILE_BYTES)?, flag),
-            None => Ok(default),
+        let read = |argument: &Option<String>, flag| {
+            argument.as_deref().map(|argument| HanoiEnd::read(&Source::argument(argument), flag)).transpose()
         };
-        let (start, goal) = (read(&self.from, "--from", End::Tower(0))?, read(&self.to, "--to", End::TowerOnLastPeg)?);
-        let given =
-            [&start, &goal].into_iter().find_map(|end| if let End::Given(given) = end { Some(given) } else { None });
-        let pegs = self.pegs.map(usize::from).or(given.map(Position::pegs)).unwrap_or(3);
-        let discs = self.discs.map(|discs| discs as usize).or(given.map(Position::discs));
-        let discs = discs.ok_or_else(|| Error::input("--discs", "it is needed unless --from or --to is a position"))?;
-        Ok((start.position(pegs, discs, "--from")?, goal.position(pegs, discs, "--to")?))
+        let (pegs, discs) = (self.pegs.map(usize::from), self.discs.map(|discs| discs as usize));
+        HanoiEnd::positions(read(&self.from, "--from")?, read(&self.to, "--to")?, pegs, discs)
     }
 }

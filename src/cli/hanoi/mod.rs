@@ -2,10 +2,8 @@
 
 mod answer;
 mod args;
-mod replay;
 
 pub(super) use args::Args;
-pub(super) use replay::{Replay, verify};
 
 use super::Exit;
 use answer::Answer;

@@ -15,8 +15,7 @@ use super::{
 };
 use desk::Desk;
 use optile::{
-    Control, Result,
-    io::moves::Notation,
+    Control, Notation, Result,
     runtime::{Shard, units::parse_count},
     tiles::solve::{Limits, journal},
 };

@@ -6,8 +6,8 @@ use crate::cli::{
     output::{Output, warn},
 };
 use optile::{
-    Answer, Result, Size, Status,
-    io::{board::Goal, moves::Notation},
+    Answer, Notation, Result, Size, Status,
+    io::Goal,
     tiles::{Metric, ida::Census, solve::Question},
 };
 use serde::Serialize;

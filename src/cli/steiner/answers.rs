@@ -4,7 +4,7 @@ use super::Puzzle;
 use crate::cli::{Exit, run::Run};
 use optile::{
     Board, Error, Result,
-    io::{render, text},
+    io::{Source, render},
     runtime::write_atomic,
     steiner::{self, Certificate, Instance, MAX_MOVES, PointSet, ShortestTree, Tree, Walk},
 };
@@ -222,7 +222,7 @@ fn read_moves(argument: &str) -> Result<Walk> {
     if argument != "-" && !argument.contains(['.', '/']) && !path.is_file() {
         return argument.parse();
     }
-    let text = text::read(path, 3 * MAX_MOVES as usize)?;
+    let text = Source::file(path).read_to_string(3 * MAX_MOVES as usize)?;
     let walk = match serde_json::from_str::<Value>(&text) {
         Ok(json) => {
             json["blank_moves"].as_str().ok_or_else(|| Error::input(argument, "it has no `blank_moves`"))?.parse()

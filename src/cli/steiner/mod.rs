@@ -8,17 +8,9 @@ use super::{
     output::{Output, warn},
 };
 use answers::{Answer, Question};
-use optile::{
-    Error, Result,
-    io::{
-        points::{self, Adjustment, Problem},
-        text,
-    },
-};
+use optile::{Error, Result, io::PointList};
 use serde_json::json;
-use std::path::{Path, PathBuf};
-
-const MAX_POINTS_BYTES: usize = 8 << 20;
+use std::path::PathBuf;
 
 /// The hardness reduction from rectilinear Steiner trees, and the exact optima of its puzzles
 #[derive(clap::Args)]
@@ -140,16 +132,9 @@ impl Command {
 
 impl Common {
     /// The chosen problems, each with its number.
-    fn problems(&self) -> Result<Vec<(usize, Problem)>> {
-        let (argument, path) = (self.points.as_str(), Path::new(&self.points));
-        let is_list = !argument.contains(char::is_alphabetic) && argument.contains([' ', ',', '[', '\n']);
-        let problems = if argument == "-" {
-            points::parse("standard input", &text::read(path, MAX_POINTS_BYTES)?)?
-        } else if !path.exists() && (is_list || argument.starts_with(['[', '{'])) {
-            points::parse("the points", &argument.replace([';', '/'], "\n"))?
-        } else {
-            points::parse(argument, &text::read(path, MAX_POINTS_BYTES)?)?
-        };
+    fn problems(&self) -> Result<Vec<(usize, PointList)>> {
+        let problems = PointList::read_argument(&self.points)?;
+        problems.iter().flat_map(PointList::notes).for_each(|note| warn(note));
         let count = problems.len();
         if let Some(number) = self.problem.filter(|number| !(1..=count).contains(number)) {
             return Err(Error::input("--problem", format!("it is {number}, but the problems run from 1 to {count}")));
@@ -172,7 +157,7 @@ pub(super) fn run(Args { command }: Args) -> Result<Exit> {
     let mut out = Output::stdout();
     let mut exit = Exit::Answered;
     for (id, problem) in problems {
-        let points = problem.points(Adjustment { scale: common.scale, shift: common.shift });
+        let points = problem.points(common.scale, common.shift);
         match points.and_then(|points| command.answer(&Question { points, run: &run })) {
             Ok(mut answer) => {
                 answer.json["id"] = id.into();

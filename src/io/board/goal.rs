@@ -1,34 +1,45 @@
 //! Goals by name or in full.
 
-use crate::{Board, Error, Result, Size};
+use super::BoardReader;
+use crate::{Board, Error, Result, Size, io::Source};
 use serde::{Deserialize, Serialize};
-use std::{fmt, sync::Arc};
+use std::{fmt, str::FromStr, sync::Arc};
 
 const MOST_CELLS_SHOWN: usize = 100;
 
+/// The board to reach: by a name that fits any size, or in full.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub(crate) enum Goal {
+#[non_exhaustive]
+pub enum Goal {
+    /// `last`: [`Board::blank_last`].
     #[default]
     Last,
+    /// `first`: [`Board::blank_first`].
     First,
+    /// `snail`: [`Board::snail`].
     Snail,
+    /// This board.
     Given(Arc<Board>),
 }
 
 impl Goal {
-    pub(crate) const NAMED: [Self; 3] = [Self::Last, Self::First, Self::Snail];
+    /// The goals that have a name.
+    pub const NAMED: [Self; 3] = [Self::Last, Self::First, Self::Snail];
 
     pub(super) fn named(name: &str) -> Option<Self> {
         Self::NAMED.into_iter().find(|goal| goal.to_string().eq_ignore_ascii_case(name))
     }
 
-    /// The value of `--goal`: a name, a board or a file.
-    pub(crate) fn from_argument(argument: &str, size: Option<Size>) -> Result<Self> {
-        if let Some(goal) = Self::named(argument) {
+    /// Reads a name or a board. `size` is needed for a flat list that is not square.
+    ///
+    /// # Errors
+    /// [`Error::Input`] for any other text, or a file that cannot be read.
+    pub fn read(source: &Source, size: Option<Size>) -> Result<Self> {
+        if let Some(goal) = source.as_word().and_then(Self::named) {
             return Ok(goal);
         }
-        super::read_one(argument, size).map(|listed| Self::Given(listed.board.into())).map_err(|fault| {
+        BoardReader::new().size(size).read_one(source).map(|listed| listed.board.into()).map_err(|fault| {
             Error::input(
                 "option `goal`",
                 format!("expected last, first, snail, a board or a file that holds one ({fault})"),
@@ -41,9 +52,8 @@ impl Goal {
         let name = text.split(|mark: char| !mark.is_alphabetic()).find(|word| !word.is_empty());
         let board = text.split(|mark: char| mark.is_alphabetic() || mark == '(').next()?.replace('…', "...");
         let Some((head, tail)) = board.split_once("...") else {
-            let given =
-                super::in_text(board.trim_end_matches([' ', ',', ';', '.']), size).and_then(super::BoardReader::only);
-            return given.ok().map(|listed| Self::Given(listed.board.into())).or_else(|| Self::named(name?));
+            let given = super::in_text(board.trim_end_matches([' ', ',', ';', '.']), size);
+            return given.ok().map(Self::from).or_else(|| Self::named(name?));
         };
         let numbers =
             |text: &str| -> Vec<u32> { text.split([' ', ',']).filter_map(|number| number.parse().ok()).collect() };
@@ -56,7 +66,8 @@ impl Goal {
         }
     }
 
-    pub(crate) fn size(&self) -> Option<Size> {
+    /// Its size, if it is given in full.
+    pub fn size(&self) -> Option<Size> {
         if let Self::Given(board) = self { Some(board.size()) } else { None }
     }
 
@@ -67,7 +78,11 @@ impl Goal {
         }
     }
 
-    pub(crate) fn board(&self, size: Size) -> Result<Board> {
+    /// The goal for boards of this size.
+    ///
+    /// # Errors
+    /// [`Error::Input`] if it is given in full, with another size.
+    pub fn board(&self, size: Size) -> Result<Board> {
         self.fits(size)?;
         Ok(match self {
             Self::Last => Board::blank_last(size),
@@ -86,7 +101,7 @@ impl Goal {
     }
 
     /// Its tiles if they fit on a line, and otherwise its name.
-    pub(crate) fn shown(&self, size: Size) -> String {
+    pub fn shown(&self, size: Size) -> String {
         let board = (size.cells() <= MOST_CELLS_SHOWN).then(|| self.board(size).ok()).flatten();
         board.map_or_else(|| self.short_name(), |board| board.to_string())
     }
@@ -100,6 +115,20 @@ impl fmt::Display for Goal {
             Self::Snail => f.write_str("snail"),
             Self::Given(board) => board.fmt(f),
         }
+    }
+}
+
+impl FromStr for Goal {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::read(&Source::text(text), None)
+    }
+}
+
+impl From<Board> for Goal {
+    fn from(board: Board) -> Self {
+        Self::Given(board.into())
     }
 }
 
@@ -117,6 +146,6 @@ impl TryFrom<String> for Goal {
         let Some((size, tiles)) = text.split_once(':') else {
             return Self::named(&text).ok_or_else(|| Error::input(&text, "no goal has this name"));
         };
-        Ok(Self::Given(Arc::new(super::in_text(tiles, Some(size.parse()?))?.only()?.board)))
+        Ok(Self::Given(Arc::new(super::in_text(tiles, Some(size.parse()?))?)))
     }
 }

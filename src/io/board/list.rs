@@ -1,7 +1,7 @@
 //! Research lists, which have a board a line between other fields.
 
 use super::{
-    Listed,
+    ListedBoard,
     assemble::{self, Fault, first_stray, is_square},
     row::{Cell, Row},
 };
@@ -15,7 +15,7 @@ pub(super) struct List {
 
 impl List {
     /// A line of a research list: an id, the tiles, then perhaps a length and more.
-    pub(super) fn entry(&mut self, row: &Row, size: Option<Size>) -> Option<Result<Listed, Fault>> {
+    pub(super) fn entry(&mut self, row: &Row, size: Option<Size>) -> Option<Result<ListedBoard, Fault>> {
         let fields: Vec<&Cell> = row.cells.iter().filter(|cell| **cell != Cell::Empty).collect();
         let numbers = |range: std::ops::Range<usize>| {
             fields.get(range)?.iter().map(|cell| cell.number()).collect::<Option<Vec<u64>>>()
@@ -57,6 +57,6 @@ impl List {
             fields[0].number()?.to_string()
         });
         let length = fields.get(length_at).and_then(|cell| cell.number());
-        Some(assemble::board(vec![tiles], Some(size)).map(|board| Listed { board, id, goal: None, length }))
+        Some(assemble::board(vec![tiles], Some(size)).map(|board| ListedBoard { board, id, goal: None, length }))
     }
 }

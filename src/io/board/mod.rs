@@ -11,49 +11,81 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use goal::Goal;
-pub(crate) use reader::BoardReader;
+pub use goal::Goal;
+pub use reader::ListedBoards;
 
-use super::{
-    text::{self, Lines},
-    tokens::quoted,
-};
-use crate::{Board, Error, Result, Size};
-use std::{path::Path, str::FromStr};
+use super::Source;
+use crate::{Board, Error, Notation, Result, Size};
+use serde::{Deserialize, Serialize};
+use std::str::FromStr;
 
 /// A board, and what its file says about it.
-#[derive(Clone, Debug)]
-pub(crate) struct Listed {
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ListedBoard {
+    /// The board.
     pub board: Board,
+    /// Its name or number, if the file gives one.
     pub id: Option<String>,
+    /// The reader's goal, or else the one that the file names.
     pub goal: Option<Goal>,
+    /// The optimal length that the file claims.
     pub length: Option<u64>,
 }
 
-/// A command-line argument: `-` for standard input, the name of a file, or else the text itself.
-pub(crate) fn open_argument(argument: &str, size: Option<Size>) -> Result<BoardReader> {
-    if text::names_file(argument) {
-        return Ok(BoardReader::new(Lines::open(Path::new(argument))?, size));
+/// Reads boards in any form that `docs/input.md` lists.
+#[derive(Clone, Debug, Default)]
+pub struct BoardReader {
+    size: Option<Size>,
+    goal: Option<Goal>,
+    notation: Notation,
+}
+
+impl BoardReader {
+    /// A reader for boards of any size.
+    pub fn new() -> Self {
+        Self::default()
     }
-    in_text(argument, size)
-}
 
-fn in_text(text: &str, size: Option<Size>) -> Result<BoardReader> {
-    Ok(BoardReader::new(Lines::new(&quoted(text), std::io::Cursor::new(text.to_owned()))?, size))
-}
-
-/// The one board that an argument holds or names.
-fn read_one(argument: &str, size: Option<Size>) -> Result<Listed> {
-    open_argument(argument, size)?.only()
-}
-
-/// As [`read_one`], for an argument whose text has been read already.
-pub(crate) fn from_read_argument(argument: &str, text: String, size: Option<Size>) -> Result<Listed> {
-    if text == argument {
-        return in_text(argument, size)?.only();
+    /// The size that every board must have. It is needed for a flat list that is not square.
+    #[must_use]
+    pub fn size(self, size: impl Into<Option<Size>>) -> Self {
+        Self { size: size.into(), ..self }
     }
-    let name = if argument == "-" { "standard input" } else { argument };
-    BoardReader::new(Lines::new(name, std::io::Cursor::new(text))?, size).only()
+
+    /// The goal of every board. It overrides any that a file names, and one given in full sets the size too.
+    #[must_use]
+    pub fn goal(self, goal: impl Into<Option<Goal>>) -> Self {
+        Self { goal: goal.into(), ..self }
+    }
+
+    /// Whose direction the letters of a scramble name.
+    #[must_use]
+    pub fn notation(self, notation: Notation) -> Self {
+        Self { notation, ..self }
+    }
+
+    /// The boards of a source, read one at a time.
+    ///
+    /// # Errors
+    /// [`Error::Io`] if a file cannot be opened.
+    pub fn open(&self, source: &Source) -> Result<ListedBoards> {
+        let size = self.size.or(self.goal.as_ref().and_then(Goal::size));
+        Ok(ListedBoards::new(source.lines()?, Self { size, ..self.clone() }))
+    }
+
+    /// The one board of a source.
+    ///
+    /// # Errors
+    /// [`Error::Input`] if there is none, a faulty one or more than one, and [`Error::Io`].
+    pub fn read_one(&self, source: &Source) -> Result<ListedBoard> {
+        self.open(source)?.only()
+    }
+}
+
+/// The one board in a text.
+fn in_text(text: &str, size: Option<Size>) -> Result<Board> {
+    Ok(BoardReader::new().size(size).read_one(&Source::text(text))?.board)
 }
 
 impl FromStr for Board {
@@ -61,6 +93,6 @@ impl FromStr for Board {
 
     /// Reads slash rows, a grid, a square flat list, JSON, or hex.
     fn from_str(text: &str) -> Result<Self> {
-        Ok(in_text(text, None)?.only()?.board)
+        in_text(text, None)
     }
 }

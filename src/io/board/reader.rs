@@ -1,7 +1,7 @@
 //! Finds the boards in a stream of lines.
 
 use super::{
-    Goal, Listed,
+    BoardReader, Goal, ListedBoard,
     assemble::{self, Fault},
     grid::Grid,
     list::List,
@@ -16,7 +16,7 @@ use crate::{
 use std::{iter::Enumerate, vec};
 
 /// Yields each board, or the fault in it, and goes on to the next. A fault in reading the stream ends it.
-pub(crate) struct BoardReader {
+pub struct ListedBoards {
     source: Source,
     /// The size that every board must have.
     size: Option<Size>,
@@ -28,12 +28,12 @@ pub(crate) struct BoardReader {
     records: (usize, Enumerate<vec::IntoIter<Record>>),
     boards_found: usize,
     first_title: Option<(usize, String)>,
-    /// Things that the user should know, though they stop nothing. The caller takes them.
-    pub notes: Vec<String>,
+    given_goal: Option<Goal>,
+    notes: Vec<String>,
 }
 
-impl BoardReader {
-    pub(crate) fn new(lines: Lines, size: Option<Size>) -> Self {
+impl ListedBoards {
+    pub(crate) fn new(lines: Lines, BoardReader { size, goal: given_goal, .. }: BoardReader) -> Self {
         Self {
             source: Source::new(lines),
             size,
@@ -43,15 +43,27 @@ impl BoardReader {
             records: Default::default(),
             boards_found: 0,
             first_title: None,
+            given_goal,
             notes: Vec::new(),
         }
     }
 
-    pub(crate) fn lines(&self) -> &Lines {
-        &self.source.lines
+    /// Whether the next board has yet to be typed or sent.
+    pub fn would_wait(&self) -> bool {
+        self.source.lines.would_wait()
     }
 
-    pub(crate) fn only(mut self) -> Result<Listed> {
+    /// Roughly how much of a file has been read, from 0 to 1.
+    pub fn fraction_read(&self) -> Option<f64> {
+        self.source.lines.fraction_read()
+    }
+
+    /// What the user should be told about the text read since the last call, though it stops nothing.
+    pub fn take_notes(&mut self) -> Vec<String> {
+        self.notes.drain(..).filter(|_| self.given_goal.is_none()).collect()
+    }
+
+    pub(crate) fn only(mut self) -> Result<ListedBoard> {
         let first = self.next().unwrap_or_else(|| Err(self.nothing_found()))?;
         match self.next().transpose()? {
             None => Ok(first),
@@ -114,8 +126,8 @@ impl BoardReader {
     }
 
     /// Reads what starts at `line`. Gives `None` for a title.
-    fn item(&mut self, mut line: Line) -> std::result::Result<Option<Listed>, Fault> {
-        let plain = |board| Some(Listed { board, id: None, goal: None, length: None });
+    fn item(&mut self, mut line: Line) -> std::result::Result<Option<ListedBoard>, Fault> {
+        let plain = |board| Some(ListedBoard { board, id: None, goal: None, length: None });
         if let Some(records) = line.records.take() {
             self.records = (line.number, records.map_err(|cause| (line.number, cause))?.into_iter().enumerate());
             return self.next_record().transpose();
@@ -242,20 +254,25 @@ impl BoardReader {
         belongs
     }
 
-    fn next_record(&mut self) -> Option<std::result::Result<Listed, Fault>> {
+    fn next_record(&mut self) -> Option<std::result::Result<ListedBoard, Fault>> {
         let (index, record) = self.records.1.next()?;
         let entry = if index + self.records.1.len() > 0 { format!("in entry {}, ", index + 1) } else { String::new() };
         Some(record.listed(self.size, self.flat_size()).map_err(|cause| (self.records.0, entry + &cause)))
     }
 
     /// Ruml and Burns's form, which gives each tile's cell and not each cell's tile.
-    fn by_positions(&mut self, heading: usize, size: Size) -> std::result::Result<Option<Listed>, Fault> {
+    fn by_positions(&mut self, heading: usize, size: Size) -> std::result::Result<Option<ListedBoard>, Fault> {
         let board = self.positions(heading, size);
         let goal = match self.peek().filter(|line| line.opens("goal positions")).map(|line| line.number) {
             Some(heading) => self.take().map_or(Ok(None), |_| self.positions(heading, size).map(Some)),
             None => Err((heading, "the line \"goal positions:\" does not follow these positions".into())),
         };
-        Ok(Some(Listed { board: board?, id: None, length: None, goal: goal?.map(|goal| Goal::Given(goal.into())) }))
+        Ok(Some(ListedBoard {
+            board: board?,
+            id: None,
+            length: None,
+            goal: goal?.map(|goal| Goal::Given(goal.into())),
+        }))
     }
 
     fn positions(&mut self, heading: usize, size: Size) -> std::result::Result<Board, Fault> {
@@ -268,8 +285,8 @@ impl BoardReader {
     }
 }
 
-impl Iterator for BoardReader {
-    type Item = Result<Listed>;
+impl Iterator for ListedBoards {
+    type Item = Result<ListedBoard>;
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
@@ -289,8 +306,11 @@ impl Iterator for BoardReader {
             };
             self.boards_found += 1;
             return Some(
-                item.map(|listed| Listed { goal: listed.goal.or_else(|| self.goal.clone()), ..listed })
-                    .map_err(|fault| self.error(fault)),
+                item.map(|listed| ListedBoard {
+                    goal: self.given_goal.clone().or(listed.goal).or_else(|| self.goal.clone()),
+                    ..listed
+                })
+                .map_err(|fault| self.error(fault)),
             );
         }
         let is_first = std::mem::replace(&mut self.boards_found, 1) == 0;

@@ -1,6 +1,6 @@
 //! Boards that come with named fields: JSON objects and lists, tables with a header, and `name: board`.
 
-use super::{Goal, Listed, assemble, row};
+use super::{Goal, ListedBoard, assemble, row};
 use crate::{
     Board, Size,
     io::tokens::{self, column_name, quoted, whole_number},
@@ -43,7 +43,7 @@ impl Record {
     }
 
     /// The board must have the size `wanted`. Otherwise `usual` shapes a flat list that states no size.
-    pub(super) fn listed(self, wanted: Option<Size>, usual: Option<Size>) -> Result<Listed, String> {
+    pub(super) fn listed(self, wanted: Option<Size>, usual: Option<Size>) -> Result<ListedBoard, String> {
         let stated = self.size.and_then(|size| size.parse().ok());
         let board = one_board(&self.board, wanted.or(stated), usual)?;
         let goal = self.goal.map(|text| match Goal::named(&text) {
@@ -51,7 +51,7 @@ impl Record {
             None => one_board(&text, Some(board.size()), None).map(|goal| Goal::Given(goal.into())),
         });
         let goal = goal.transpose().map_err(|cause| format!("in the goal, {cause}"))?;
-        Ok(Listed { board, id: self.id, goal, length: self.length.and_then(|length| whole_number(&length)) })
+        Ok(ListedBoard { board, id: self.id, goal, length: self.length.and_then(|length| whole_number(&length)) })
     }
 }
 

@@ -1,12 +1,15 @@
 use super::*;
+use crate::io::text::Lines;
 use crate::tiles::tests::{rng, size};
 use rand::{RngExt, seq::IndexedRandom};
 
 const BOARD: &str = "1 2 3/0 5 6/4 7 8";
 
-fn read(bytes: impl Into<Vec<u8>>, size: Option<Size>) -> Vec<std::result::Result<Listed, String>> {
-    let lines = Lines::new("file", std::io::Cursor::new(bytes.into())).unwrap();
-    BoardReader::new(lines, size).map(|item| item.map_err(|fault| fault.to_string())).collect()
+fn read(bytes: impl Into<Vec<u8>>, size: Option<Size>) -> Vec<std::result::Result<ListedBoard, String>> {
+    let lines = Lines::new("file", std::io::Cursor::new(bytes.into()));
+    ListedBoards::new(lines, BoardReader::new().size(size))
+        .map(|item| item.map_err(|fault| fault.to_string()))
+        .collect()
 }
 
 fn shown(bytes: impl Into<Vec<u8>>, size: Option<Size>) -> Vec<String> {
@@ -112,8 +115,8 @@ fn a_stated_goal_is_never_ignored_in_silence() {
     for text in [format!("Goal: 0 1 2 3 4 5 6 7 8\n{BOARD}"), format!("Start:\n{BOARD}\nGoal:\n0 1 2\n3 4 5\n6 7 8")] {
         assert!(shown(text, None).last().unwrap().contains("option `goal`"));
     }
-    let mut reader = in_text(&format!("{BOARD}\n# Goal: first"), None).unwrap();
-    assert_eq!((reader.by_ref().count(), reader.notes.len()), (1, 1));
+    let mut reader = BoardReader::new().open(&Source::text(format!("{BOARD}\n# Goal: first"))).unwrap();
+    assert_eq!((reader.by_ref().count(), reader.take_notes().len()), (1, 1));
 }
 
 #[test]
@@ -189,7 +192,7 @@ fn no_text_makes_the_reader_panic() {
     for round in 0..200_000 {
         let text: String = (0..rng.random_range(0..16)).map(|_| *pieces.choose(&mut rng).unwrap()).collect();
         boards += read(text.clone(), (round % 3 == 0).then(|| size(2, 2))).iter().flatten().count();
-        let _ = crate::io::moves::Notation::Tile.read(&text);
+        let _ = Notation::Tile.read(&text);
     }
     assert!(boards > 0);
 }

@@ -1,12 +1,17 @@
 //! Tower of Hanoi positions and moves as text.
 
+mod end;
 mod moves;
 mod position;
+mod replay;
 mod write;
 
-pub(crate) use moves::{MoveList, parse_moves};
+pub use end::HanoiEnd;
+#[cfg(any(test, fuzzing))]
+pub(crate) use moves::parse_moves;
 pub(crate) use position::{is_position, parse_peg, parse_position};
-pub(crate) use write::{Style, at_one_a_second, write_moves};
+pub(super) use replay::Replay;
+pub use write::HanoiStyle;
 
 use super::tokens::split_comment;
 

@@ -5,14 +5,18 @@ mod json;
 mod stp;
 mod table;
 
-use super::tokens::quoted;
+use super::{Source, tokens::quoted};
 use crate::{
     Error, Result,
     steiner::{MAX_COORDINATE, MAX_POINTS, Point, PointSet},
 };
 use decimal::Decimal;
+use std::path::Path;
+
+const MAX_BYTES: usize = 8 << 20;
 
 /// A point as it was written.
+#[derive(Clone, Debug)]
 struct Entry {
     /// Such as "line 3".
     place: String,
@@ -30,23 +34,16 @@ impl Entry {
     }
 }
 
-/// What to do to coordinates so that they are positive and whole.
-#[derive(Clone, Copy)]
-pub(crate) struct Adjustment {
-    /// Multiply by this first.
-    pub scale: u64,
-    /// Then move the points so that the least x and the least y are 1.
-    pub shift: bool,
-}
-
-/// One problem of a file, not yet checked.
-pub(crate) struct Problem {
+/// One problem of a file: its points as they were written, which may not yet be whole, positive or different.
+#[derive(Clone, Debug)]
+pub struct PointList {
     source: String,
     entries: Vec<Entry>,
+    notes: Vec<String>,
 }
 
 /// The problems in `text`, of which there is at least one. `source` names the text in messages.
-pub(crate) fn parse(source: &str, text: &str) -> Result<Vec<Problem>> {
+pub(crate) fn parse(source: &str, text: &str) -> Result<Vec<PointList>> {
     let problems = if stp::is_stp(text) {
         stp::parse(text).map(|entries| vec![entries])
     } else if let Some(value) = json::document(text) {
@@ -58,12 +55,42 @@ pub(crate) fn parse(source: &str, text: &str) -> Result<Vec<Problem>> {
         Error::Input { place, cause } => Error::input(format!("{source}, {place}"), cause),
         other => other,
     })?;
-    Ok(problems.into_iter().map(|entries| Problem { source: source.into(), entries }).collect())
+    Ok(problems.into_iter().map(|entries| PointList { source: source.into(), entries, notes: Vec::new() }).collect())
 }
 
-impl Problem {
-    /// The points after `adjustment`, or the first fault and the flag that mends it.
-    pub(crate) fn points(&self, adjustment: Adjustment) -> Result<PointSet> {
+impl PointList {
+    /// The problems in a file, of which there is at least one.
+    ///
+    /// # Errors
+    /// [`Error::Input`] names the line that is no point, and [`Error::Io`] a file that cannot be read.
+    pub fn read(source: &Source) -> Result<Vec<Self>> {
+        parse(&source.name(), &source.read_to_string(MAX_BYTES)?)
+    }
+
+    /// As [`PointList::read`], for a command-line argument: `-`, a file, or points such as `1 1; 3 1; 2 2`.
+    ///
+    /// # Errors
+    /// Those of [`PointList::read`].
+    pub fn read_argument(argument: &str) -> Result<Vec<Self>> {
+        let is_list = !argument.contains(char::is_alphabetic) && argument.contains([' ', ',', '[', '\n']);
+        match argument.starts_with(['[', '{']) {
+            is_json if Path::new(argument).exists() || !is_json && !is_list => Self::read(&Source::file(argument)),
+            true => parse("the points", argument),
+            false => parse("the points", &argument.replace([';', '/'], "\n")),
+        }
+    }
+
+    /// What the file holds that was left out, or read in one of two ways. The user should be told.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The points, multiplied exactly by `scale`. With `shift` they are then moved so that the least x and y are 1.
+    ///
+    /// # Errors
+    /// [`Error::Input`] names the first point that is fractional, not positive, repeated or past a limit, and the
+    /// option that mends it.
+    pub fn points(&self, scale: u64, shift: bool) -> Result<PointSet> {
         let fault = |entry: &Entry, cause: String| {
             let [x, y] = entry.coordinates;
             Error::input(format!("{}, {}", self.source, entry.place), format!("the point ({x}, {y}) {cause}"))
@@ -74,13 +101,12 @@ impl Problem {
         }
         let mut scaled = Vec::new();
         for entry in &self.entries {
-            let [Some(x), Some(y)] = entry.coordinates.map(|value| value.times(adjustment.scale)) else {
-                return Err(fault(entry, format!("has a fractional coordinate; {}", self.remedy(adjustment))));
+            let [Some(x), Some(y)] = entry.coordinates.map(|value| value.times(scale)) else {
+                return Err(fault(entry, format!("has a fractional coordinate; {}", self.remedy(shift))));
             };
             scaled.push([x, y]);
         }
-        let least =
-            |axis: usize| scaled.iter().map(|point| point[axis]).min().filter(|_| adjustment.shift).unwrap_or(1);
+        let least = |axis: usize| scaled.iter().map(|point| point[axis]).min().filter(|_| shift).unwrap_or(1);
         let mut points = Vec::new();
         for (entry, [x, y]) in self.entries.iter().zip(&scaled) {
             let (x, y) = (x - least(0) + 1, y - least(1) + 1);
@@ -107,10 +133,10 @@ impl Problem {
         PointSet::new(points).map_err(|fault| fault.at(&self.source))
     }
 
-    fn remedy(&self, adjustment: Adjustment) -> String {
+    fn remedy(&self, shift: bool) -> String {
         let values = || self.entries.iter().flat_map(|entry| entry.coordinates);
         let scale = values().map(Decimal::denominator).max().unwrap_or(1);
-        let needs_shift = !adjustment.shift && values().any(|value| value.times(scale) < Some(1));
+        let needs_shift = !shift && values().any(|value| value.times(scale) < Some(1));
         let shift = if needs_shift { " with option `shift`" } else { "" };
         format!("coordinates must be positive and whole, and option `scale={scale}`{shift} makes them so")
     }
