@@ -76,7 +76,7 @@ impl Drop for Output {
 }
 
 /// Fails if results could not be written to `path`, so that the fault shows before hours of work. It changes no file.
-fn check_writable(path: &Path) -> Result<()> {
+pub(super) fn check_writable(path: &Path) -> Result<()> {
     let opened = match fs::metadata(path) {
         // Opening and closing a pipe would end its reader's input.
         Ok(found) if !found.is_file() && !found.is_dir() => return Ok(()),

@@ -8,9 +8,9 @@ use super::{
 use clap::builder::PossibleValuesParser;
 use optile::{
     Error, Result,
-    reproduce::{self, Bench, GROUPS, Group, Outcome, Section},
+    reproduce::{self, Outcome, Reproduction, Section},
 };
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
 /// Recompute each claimed bound and figure, and write a report
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub(super) struct Args {
     full: bool,
     /// Check only these groups of claims
     #[arg(long, value_name = "GROUP", value_delimiter = ',')]
-    #[arg(value_parser = PossibleValuesParser::new(GROUPS.map(|group| group.name)))]
+    #[arg(value_parser = PossibleValuesParser::new(reproduce::groups()))]
     only: Vec<String>,
     /// Test a value of your own in place of a claim's
     #[arg(long, value_name = "ID=VALUE")]
@@ -40,42 +40,33 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let is_chosen = |group: &&Group| match group.is_long {
-        true if args.full => true,
-        is_long if args.only.is_empty() => !is_long,
-        _ => args.only.iter().any(|name| name == group.name),
-    };
-    let mut sections: Vec<Section> = GROUPS.into_iter().filter(is_chosen).map(Section::new).collect();
+    let mut reproduction = Reproduction::new(args.out).full(args.full).only(args.only);
     for text in &args.claim {
-        reproduce::replace_claim(&mut sections, text)
-            .map_err(|cause| Error::input(format!("--claim {text}"), cause))?;
+        let expected = || Error::input(format!("--claim {text}"), "expected ID=VALUE, such as anomaly.radius=130");
+        let (id, value) = text.split_once('=').ok_or_else(expected)?;
+        reproduction = reproduction.claim(id, value);
     }
     let run = args.run.start()?;
-    fs::create_dir_all(&args.out).map_err(Error::io("create", &args.out))?;
-    let bench = Bench { dir: &args.out, memory: run.memory, control: &run.control };
-    // The report is whole at all times, and an earlier run's verdicts do not outlive this one's start.
-    reproduce::save(&sections, &args.out)?;
-    let (mut out, mut fault) = (Output::stdout(), None);
-    for at in 0..sections.len() {
-        if fault.is_none() {
-            fault = sections[at].run(&bench).and_then(|()| reproduce::save(&sections, &args.out)).err();
+    // The report's files are finished even if nobody is reading this output any more.
+    let (mut out, mut printed) = (Output::stdout(), Ok(()));
+    let report = reproduction.memory(run.memory).control(run.control.clone()).run(|section| {
+        if printed.is_ok() {
+            printed = print(section, args.json, &mut out);
         }
-        print(&sections[at], args.json, &mut out)?;
-    }
-    let report = args.out.join(reproduce::REPORT_NAME);
+    })?;
+    printed?;
     if !args.json {
-        out.line(format!("{}. The report is {}", reproduce::summary(&sections), report.display()))?;
+        out.line(format!("{}. The report is {}", report.summary(), report.page.display()))?;
     }
     out.flush()?;
-    let has_failed = sections.iter().flat_map(|section| &section.lines).any(|line| line.outcome == Outcome::Fail);
-    match fault {
-        Some(Error::Stopped(reason)) => {
-            warn(&format!("stopped by {reason}; the same command resumes the diameter proofs and repeats the rest"));
-            Ok(if has_failed { Exit::No } else { Exit::Stopped })
-        }
-        Some(fault) => Err(fault),
-        None => Ok(if has_failed { Exit::No } else { Exit::Answered }),
+    if let Some(reason) = report.stopped {
+        warn(&format!("stopped by {reason}; the same command resumes the diameter proofs and repeats the rest"));
     }
+    Ok(match report.outcome() {
+        Outcome::Pass => Exit::Answered,
+        Outcome::Fail => Exit::No,
+        _ => Exit::Stopped,
+    })
 }
 
 fn print(section: &Section, as_json: bool, out: &mut Output) -> Result<()> {
@@ -83,7 +74,7 @@ fn print(section: &Section, as_json: bool, out: &mut Output) -> Result<()> {
         section.lines.iter().try_for_each(|line| out.json(line))?;
         return out.flush();
     }
-    out.line(section.group.title)?;
+    out.line(section.title)?;
     for line in &section.lines {
         out.line(format!("  {:<8}{}: {}", line.outcome.name(), line.id, line.statement))?;
         let claimed = line.shown_claim();

@@ -1,18 +1,20 @@
 //! Discs on pegs, and the move of one disc.
 
 use crate::{Error, Result};
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// One for each letter.
-pub(crate) const MAX_PEGS: usize = 26;
-pub(crate) const MAX_DISCS: usize = 100_000;
+/// The most pegs: one for each letter.
+pub const MAX_PEGS: usize = 26;
+/// The most discs in a [`Position`].
+pub const MAX_DISCS: usize = 100_000;
 
 pub(crate) fn peg_name(peg: u8) -> char {
     char::from(b'A' + peg)
 }
 
 /// The move of one disc. It prints as `A->C`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Move {
     /// The disc, 1 being the smallest.
@@ -38,6 +40,9 @@ pub struct Position {
 
 impl Position {
     /// The position that has disc `i + 1` on peg `peg_of[i]`. There may be 3 to 26 pegs and up to 100,000 discs.
+    ///
+    /// # Errors
+    /// [`Error::Input`] for a peg or a number of pegs out of range, and [`Error::Limit`] for too many discs.
     pub fn new(pegs: usize, peg_of: Vec<u8>) -> Result<Self> {
         check_limits(pegs, peg_of.len())?;
         if let Some(index) = peg_of.iter().position(|&peg| usize::from(peg) >= pegs) {
@@ -48,6 +53,9 @@ impl Position {
     }
 
     /// Every disc on one peg.
+    ///
+    /// # Errors
+    /// Those of [`Position::new`].
     pub fn tower(pegs: usize, discs: usize, peg: u8) -> Result<Self> {
         check_limits(pegs, discs)?;
         Self::new(pegs, vec![peg; discs])
@@ -63,7 +71,8 @@ impl Position {
         &self.peg_of
     }
 
-    pub(crate) fn discs(&self) -> usize {
+    /// The number of discs.
+    pub fn discs(&self) -> usize {
         self.peg_of.len()
     }
 
@@ -73,7 +82,7 @@ impl Position {
     }
 
     /// The discs of each peg, from the bottom up.
-    pub(crate) fn stacks(&self) -> Vec<Vec<u32>> {
+    pub fn stacks(&self) -> Vec<Vec<u32>> {
         let mut stacks = vec![Vec::new(); self.pegs];
         for (index, &peg) in self.peg_of.iter().enumerate().rev() {
             stacks[usize::from(peg)].push(index as u32 + 1);

@@ -1,17 +1,21 @@
 //! A sequence of moves that can be entered at any point.
 
-use super::{Move, Position, Stretch, stretch::Moves, three_pegs};
+use super::{Count, Move, Position, Stretch, stretch::Moves, three_pegs};
 use crate::{Error, Result};
 use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
 
 const MAX_TOUR_DISCS: usize = 10_000;
 
 /// Why no solution is shorter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Proof {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Proof {
     /// The closed form on three pegs.
     ThreePegs,
     /// T. Bousch, "La quatrième tour de Hanoï", 2014: Frame-Stewart is optimal on four pegs.
+    #[serde(rename = "bousch-2014")]
     Bousch,
     /// No disc moves more often than it plainly must: the largest once, and the others twice.
     Counting,
@@ -41,7 +45,10 @@ pub struct Solution {
 
 impl Solution {
     /// The solution that needs no search: a shortest one between any two positions on three pegs, or the
-    /// Frame-Stewart strategy for a tower on more. Other positions are an error; [`Solution::search`] takes those.
+    /// Frame-Stewart strategy for a tower on more. [`Solution::search`] takes other positions.
+    ///
+    /// # Errors
+    /// [`Error::Input`] for those, and for positions of different puzzles.
     pub fn between(start: &Position, goal: &Position) -> Result<Self> {
         start.check_same_puzzle(goal)?;
         Self::by_formula(start, goal)
@@ -63,6 +70,9 @@ impl Solution {
 
     /// The Hamiltonian path on three pegs: from a tower to a tower on another peg, through each of the `3^discs`
     /// positions once. There may be up to 10,000 discs.
+    ///
+    /// # Errors
+    /// [`Error::Input`] for other positions, and [`Error::Limit`] for more discs.
     pub fn hamiltonian(start: &Position, goal: &Position) -> Result<Self> {
         start.check_same_puzzle(goal)?;
         let discs = start.discs();
@@ -89,6 +99,16 @@ impl Solution {
     /// Whether it is proved that no solution is shorter.
     pub fn is_proven(&self) -> bool {
         self.proof.is_some()
+    }
+
+    /// What proves that no solution is shorter.
+    pub fn proof(&self) -> Option<Proof> {
+        self.proof
+    }
+
+    /// The length and its proof, without the moves.
+    pub fn count(&self) -> Count {
+        Count::new(self.start.pegs(), self.start.discs(), self.length.clone(), self.proof)
     }
 
     /// Every move, in order.

@@ -26,6 +26,7 @@ pub(crate) mod results;
 mod source;
 pub(crate) mod text;
 mod tokens;
+mod walk;
 
 pub use attempt::{Attempt, AttemptReader, HanoiAttempt, HanoiVerdict, TileAttempt, TileVerdict, Verdict};
 pub use board::{BoardReader, Goal, ListedBoard, ListedBoards};
@@ -33,3 +34,4 @@ pub use hanoi::{HanoiEnd, HanoiStyle};
 pub use points::PointList;
 pub use source::Source;
 pub use text::is_awaiting_input;
+pub use walk::read_walk;

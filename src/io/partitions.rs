@@ -32,10 +32,7 @@ pub fn read(path: &Path) -> Result<Catalogue> {
 pub fn histograms_svg(tables: &[TableStats]) -> String {
     let series = tables.iter().map(|table| {
         let point = |(value, &count): (u32, &u64)| (f64::from(value), 100.0 * count as f64 / table.entries as f64);
-        Series {
-            name: table.name.trim_end_matches(".v1.table"),
-            points: (0..).zip(&table.histogram).map(point).collect(),
-        }
+        Series::line(table.name.trim_end_matches(".v1.table"), (0..).zip(&table.histogram).map(point))
     });
     let axis = |label| Axis { label, scale: Scale::Linear };
     Plot { title: "Pattern table values", x: axis("Value (moves)"), y: axis("Entries (%)"), series: series.collect() }

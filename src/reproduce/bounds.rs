@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Board, Move, Result, Size,
     bfs::TileSpace,
-    io::render,
+    io::render::plot::{Axis, Plot, Scale, Series},
     tiles::{
         Frame,
         bounds::{self, Layout, Row},
@@ -19,6 +19,8 @@ use rand_chacha::ChaCha8Rng;
 pub(super) const BOUNDS: Group = Group {
     name: "bounds",
     title: "The asymptotic bounds",
+    about: "The paper asks how many moves the hardest n by n board needs, and places that between Ω(n²) and O(n³). The \
+            board that is turned through half a circle shows that it is Θ(n³).",
     is_long: false,
     source: "the paper's section 6 for Ω(n²) and O(n³), and docs/bounds.md for the constants",
     claims: &[
@@ -48,6 +50,8 @@ pub(super) const BOUNDS: Group = Group {
 };
 
 const LARGEST_IN_TURN: u64 = 40;
+/// The slopes are fitted from this side up, where the leading terms have taken over.
+const FIRST_FITTED: u64 = 10;
 const RANDOM_BOARDS: usize = 5;
 
 fn compute(bench: &Bench) -> Result<Findings> {
@@ -82,7 +86,7 @@ fn compute(bench: &Bench) -> Result<Findings> {
         "For n from 2 to {LARGEST_IN_TURN}, and 100. The solver takes the half-turned board and {RANDOM_BOARDS} seeded \
          ones to the blank-last and snail goals, and the checker replays each solution."
     );
-    let plot = Some(render::bounds::svg(&bounds::table(LARGEST_IN_TURN, bench.control)?));
+    let plot = Some(growth(&bounds::table(LARGEST_IN_TURN, bench.control)?));
     let mut findings = Findings { note, plot, ..Findings::default() };
     findings.record("misplaced", shortfall);
     findings.record("half-turn", wrong_half_turns);
@@ -92,6 +96,39 @@ fn compute(bench: &Bench) -> Result<Findings> {
     findings.record("proved", excess);
     findings.record("diameters", outside);
     Ok(findings)
+}
+
+/// The bounds on logarithmic axes, where a power of n is a straight line and its exponent is the slope.
+fn growth(rows: &[Row]) -> String {
+    let points = |value: fn(&Row) -> Option<u64>| -> Vec<_> {
+        rows.iter().filter_map(|row| Some((row.n as f64, value(row)? as f64))).collect()
+    };
+    let curves = [
+        ("Upper bound, under 5n³", points(|row| Some(row.upper_bound))),
+        ("The solver on the half-turned board", points(|row| row.measured_half_turn)),
+        ("Lower bound, by Manhattan distance", points(|row| Some(row.lower_bound))),
+        ("Lower bound, by misplaced tiles", points(|row| Some(row.misplaced_lower_bound))),
+    ];
+    let names = curves.each_ref().map(|(name, points)| {
+        let fitted = &points[points.partition_point(|point| point.0 < FIRST_FITTED as f64)..];
+        format!("{name}: slope {:.2}", log_log_slope(fitted))
+    });
+    let lines = names.iter().zip(curves).map(|(name, (_, points))| Series::line(name, points));
+    Plot {
+        title: &format!("The moves that the hardest n by n board needs, with slopes fitted from n = {FIRST_FITTED}"),
+        x: Axis { label: "n", scale: Scale::Log },
+        y: Axis { label: "moves", scale: Scale::Log },
+        series: lines.chain([Series::dots("Published diameters", points(|row| row.published_diameter))]).collect(),
+    }
+    .svg()
+}
+
+/// The slope of the least-squares line through the logarithms.
+fn log_log_slope(points: &[(f64, f64)]) -> f64 {
+    let mean =
+        |term: fn(f64, f64) -> f64| points.iter().map(|(x, y)| term(x.ln(), y.ln())).sum::<f64>() / points.len() as f64;
+    let (mean_x, mean_y) = (mean(|x, _| x), mean(|_, y| y));
+    (mean(|x, y| x * y) - mean_x * mean_y) / (mean(|x, _| x * x) - mean_x * mean_x)
 }
 
 /// The tiles that are out of place once the blank has snaked from the last cell through every other.

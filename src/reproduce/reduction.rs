@@ -2,13 +2,14 @@
 
 use super::{
     Bench, Findings, Group,
-    claim::{Relation::*, claim},
+    claim::{Items, Relation::*, claim},
 };
 use crate::{
     Result,
     io::render::plot::{Axis, Plot, Scale, Series},
     steiner::{self, Certificate, Instance, Point, PointSet, ShortestTree, Walk},
 };
+use itertools::Itertools;
 use optile_check as check;
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
@@ -18,6 +19,10 @@ use std::collections::{BTreeMap, HashMap};
 pub(super) const REDUCTION: Group = Group {
     name: "reduction",
     title: "The reduction from rectilinear Steiner trees",
+    about: "Demaine and Rudoy prove that shortest solutions are NP-hard to find. From points P and a length l they build \
+            an n by n puzzle, with c cells to a unit of the plane, that can be solved within k moves just when a tree no \
+            longer than l joins the points. S is a tour of the tree, Eᵢ the detour at point i, and S′ the two together. R is \
+            the set of cells that a solution visits, and R′ those whose tile ends where it began.",
     is_long: false,
     source: "\"A simple proof that the (n²−1)-puzzle is hard\", sections 2, 4 and 5",
     claims: &[
@@ -41,11 +46,15 @@ pub(super) const REDUCTION: Group = Group {
 pub(super) const OPTIMA: Group = Group {
     name: "optima",
     title: "Exact optima of the reduction's boards, against k",
+    about: "The paper only bounds the shortest solution of its puzzles. Here it is computed exactly. With L the length of a \
+            shortest tree, it must lie above the k for l = L − 1, and within the k for l = L.",
     is_long: false,
     source: "the paper for k, and docs/steiner-proof.md for the optima, which are this project's own",
     claims: &[
-        claim("examples", "The optima of six small instances", Equal, "84 76 144 340 594 1108"),
-        claim("examples-k", "Their k, at the Steiner length L", Equal, "108 108 180 378 648 1170"),
+        claim("examples", "The optima of six small instances", Equal, "84 76 144 340 594 1108")
+            .for_each(Items::PointSets(&EXAMPLES)),
+        claim("examples-k", "Their k, at the Steiner length L", Equal, "108 108 180 378 648 1170")
+            .for_each(Items::PointSets(&EXAMPLES)),
         claim("exact", "Instances whose lower bound, by theorem, falls short of their solution", Equal, "0"),
         claim("within", "At l = L the optimum is within k: greatest optimum − k", AtMost, "0"),
         claim("beyond", "At l = L − 1 it is beyond k: least optimum − k", Above, "0"),
@@ -71,9 +80,7 @@ const LOWER_BOUNDS: &str = "Solutions are replayed. Lower bounds are computed by
 fn sample() -> Vec<Vec<(i64, i64)>> {
     let grid = |side: i64| (0..side * side).map(|at| (1 + at % side, 1 + at / side)).collect::<Vec<_>>();
     let mut sets = Vec::new();
-    for mask in (0u32..1 << 9).filter(|mask| (2..=4).contains(&mask.count_ones())) {
-        let mut points: Vec<_> =
-            (0..).zip(grid(3)).filter(|(bit, _)| mask >> bit & 1 == 1).map(|pair| pair.1).collect();
+    for mut points in (2..=4).flat_map(|count| grid(3).into_iter().combinations(count)) {
         for _ in 0..points.len() {
             points.rotate_left(1);
             sets.push(points.clone());
@@ -186,7 +193,10 @@ fn reduction(bench: &Bench) -> Result<Findings> {
 fn optima(bench: &Bench) -> Result<Findings> {
     let examples = EXAMPLES.iter().map(|pairs| Case::new(pairs, bench)).collect::<Result<Vec<_>>>()?;
     let mut cases = cases(bench)?;
-    let note = format!("On {} sets of points: {SAMPLE}. The examples are {EXAMPLES:?}. {LOWER_BOUNDS}", cases.len());
+    let note = format!(
+        "On {} sets of points: {SAMPLE}. In the examples, the hole's point is first. {LOWER_BOUNDS}",
+        cases.len()
+    );
     let mut findings = Findings { note, ..Findings::default() };
     findings.record_list("examples", examples.iter().map(|case| case.certificate.upper_bound));
     findings.record_list("examples-k", examples.iter().map(|case| case.instance.k()));
@@ -208,19 +218,19 @@ fn plot(cases: &[Case]) -> String {
         let excess = certificate.upper_bound as f64 / instance.c() as f64 - 2.0 * instance.length() as f64;
         excesses.entry(instance.length()).or_default().push(excess);
     }
-    let series = |name, value: fn(&[f64]) -> f64| Series {
-        name,
-        points: excesses.iter().map(|(&length, all)| (length as f64, value(all))).collect(),
+    let series = |name, value: fn(&[f64]) -> f64| {
+        Series::line(name, excesses.iter().map(|(&length, all)| (length as f64, value(all))))
     };
+    let limit = |name, value| Series::dashed(name, excesses.keys().map(|&length| (length as f64, value)));
     Plot {
         title: "Each optimum lies between k at l = L − 1 and k at l = L",
         x: Axis { label: "Steiner length L", scale: Scale::Linear },
         y: Axis { label: "(moves − 2cL) / c", scale: Scale::Linear },
         series: vec![
-            series("k at l = L", |_| 1.0),
+            limit("k at l = L", 1.0),
             series("Greatest optimum", |all| all.iter().copied().fold(f64::MIN, f64::max)),
             series("Least optimum", |all| all.iter().copied().fold(f64::MAX, f64::min)),
-            series("k at l = L − 1", |_| -1.0),
+            limit("k at l = L − 1", -1.0),
         ],
     }
     .svg()

@@ -1,90 +1,110 @@
-//! The files of a report: one HTML page that needs no other, the claims as JSON Lines, and each plot.
+//! What a run has made of each claim, and its files: one HTML page, the claims as JSON Lines, and each plot.
 
-use super::{Line, Outcome, Section};
+use super::{Bench, Findings, Group, Line, Outcome, page};
 use crate::{
-    Result,
-    io::render::escape,
-    runtime::{store, system, units::show_seconds},
+    Result, StopReason,
+    runtime::{Progress, write_atomic},
 };
-use std::path::Path;
+use serde::Serialize;
+use std::{
+    path::{Path, PathBuf},
+    time::Instant,
+};
 
-pub(crate) const REPORT_NAME: &str = "report.html";
+/// Every claim of a run, with its verdict.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// One for each group that was chosen.
+    pub sections: Vec<Section>,
+    /// The HTML file, which needs no other.
+    pub page: PathBuf,
+    /// What ended the run before its last group.
+    #[serde(skip)]
+    pub stopped: Option<StopReason>,
+}
 
-const HEAD: &str = r#"<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<title>optile: the claims, recomputed</title>
-<style>
-body { font: 16px/1.45 system-ui, sans-serif; color: #1c1c1c; background: white; max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
-h2 { margin: 2.5rem 0 .5rem }
-table { border-collapse: collapse; width: 100%; table-layout: fixed }
-th, td { text-align: left; vertical-align: top; padding: .35rem .6rem; border-bottom: 1px solid #ddd; overflow-wrap: anywhere }
-th:first-child { width: 48% } th:last-child { width: 4rem }
-code, .aside { color: #595959; font-size: .85rem }
-.pass { color: #00694d; font-weight: bold } .fail { color: white; background: #b3261e; font-weight: bold }
-svg { display: block; max-width: 100%; height: auto; margin: 1rem auto }
-</style>
-<h1>The claims, recomputed</h1>
-"#;
+/// A group of claims, and what this run has made of it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Section {
+    /// One of [`groups`](super::groups).
+    pub name: &'static str,
+    /// Its heading.
+    pub title: &'static str,
+    /// The claims.
+    pub lines: Vec<Line>,
+    /// How their values were computed, once they have been.
+    pub note: Option<String>,
+    /// What the checker left to a written proof.
+    pub assumes: Vec<String>,
+    /// The time that the computation took.
+    pub seconds: f64,
+    #[serde(skip)]
+    pub(super) group: &'static Group,
+    #[serde(skip)]
+    pub(super) plot: Option<String>,
+}
 
-pub(crate) fn save(sections: &[Section], dir: &Path) -> Result<()> {
-    let write = |name: &str, text: &str| store::write_atomic(&dir.join(name), |file| file.write_all(text.as_bytes()));
-    for section in sections {
-        section.plot.as_ref().map_or(Ok(()), |plot| write(&format!("{}.svg", section.group.name), plot))?;
+impl Section {
+    fn new(group: &'static Group) -> Self {
+        let Group { name, title, source, claims, .. } = *group;
+        let lines = claims.iter().map(|claim| Line::new(name, claim, source)).collect();
+        Self { name, title, lines, note: None, assumes: Vec::new(), seconds: 0.0, group, plot: None }
     }
-    store::write_atomic(&dir.join("claims.jsonl"), |file| {
-        lines(sections).try_for_each(|line| writeln!(file, "{}", serde_json::to_string(line)?))
-    })?;
-    write(REPORT_NAME, &page(sections))
-}
 
-fn lines(sections: &[Section]) -> impl Iterator<Item = &Line> {
-    sections.iter().flat_map(|section| &section.lines)
-}
-
-/// Such as `40 of 41 claims pass, 1 failed`.
-pub(crate) fn summary(sections: &[Section]) -> String {
-    let count = |outcome| lines(sections).filter(|line| line.outcome == outcome).count();
-    let mut summary = format!("{} of {} claims pass", count(Outcome::Pass), lines(sections).count());
-    for (outcome, name) in [(Outcome::Fail, "failed"), (Outcome::NotRun, "not run")] {
-        summary.extend((count(outcome) > 0).then(|| format!(", {} {name}", count(outcome))));
+    pub(super) fn run(&mut self, bench: &Bench) -> Result<()> {
+        bench.control.check()?;
+        bench.control.report(Progress::new(self.title, 0, 0));
+        let began = Instant::now();
+        let Findings { values, note, assumes, plot } = (self.group.compute)(bench)?;
+        for (line, claim) in self.lines.iter_mut().zip(self.group.claims) {
+            line.judge(values.iter().find(|(name, _)| name == claim.name).map_or("nothing", |(_, value)| value));
+        }
+        (self.note, self.assumes, self.plot, self.seconds) = (Some(note), assumes, plot, began.elapsed().as_secs_f64());
+        Ok(())
     }
-    summary
 }
 
-fn page(sections: &[Section]) -> String {
-    let class = if lines(sections).all(|line| line.outcome == Outcome::Pass) { "pass" } else { "fail" };
-    let machine = escape(&system::processor_name().unwrap_or_else(|| std::env::consts::ARCH.into()));
-    let (version, threads) = (env!("CARGO_PKG_VERSION"), rayon::current_num_threads());
-    let mut page = format!(
-        "{HEAD}<p><span class=\"{class}\">{}.</span></p>\n<p class=\"aside\">optile {version} on {machine}; threads: {threads}.</p>\n",
-        summary(sections)
-    );
-    for section in sections {
-        let group = section.group;
-        page += &format!("<h2 id=\"{}\">{}</h2>\n", group.name, escape(group.title));
-        page.extend(section.note.as_ref().map(|note| format!("<p>{}</p>\n", escape(note))));
-        page += "<table><tr><th>Claim<th>Claimed<th>Computed<th>Result\n";
-        page.extend(section.lines.iter().map(|line| row(line, group.source)));
-        let time = section.note.as_ref().map(|_| format!(" This run spent {} on it.", show_seconds(section.seconds)));
-        page += &format!(
-            "</table>\n<p class=\"aside\">Source: {}.{}</p>\n",
-            escape(group.source),
-            time.unwrap_or_default()
-        );
-        page += section.plot.as_deref().unwrap_or("");
+impl Report {
+    pub(super) fn new(groups: Vec<&'static Group>, dir: &Path) -> Self {
+        Self { sections: groups.into_iter().map(Section::new).collect(), page: dir.join("report.html"), stopped: None }
     }
-    page + "</html>\n"
-}
 
-fn row(line: &Line, usual_source: &str) -> String {
-    let origin = if line.source == usual_source { String::new() } else { format!(" (from {})", line.source) };
-    format!(
-        "<tr><td>{} <code>{}</code><td>{}{origin}<td>{}<td class=\"{}\">{}\n",
-        escape(line.statement),
-        line.id,
-        escape(&line.shown_claim()),
-        escape(line.computed.as_deref().unwrap_or("")),
-        ["pass", "fail", "aside"][line.outcome as usize],
-        line.outcome.name()
-    )
+    /// The claims of every section.
+    pub fn lines(&self) -> impl Iterator<Item = &Line> {
+        self.sections.iter().flat_map(|section| &section.lines)
+    }
+
+    /// [`Outcome::Fail`] if any claim fails, or else [`Outcome::NotRun`] if any was not reached.
+    pub fn outcome(&self) -> Outcome {
+        Outcome::of_all(self.lines())
+    }
+
+    /// Such as `40 of 41 claims pass, 1 failed`.
+    pub fn summary(&self) -> String {
+        let count = |outcome| self.lines().filter(|line| line.outcome == outcome).count();
+        let mut summary = format!("{} of {} claims pass", count(Outcome::Pass), self.lines().count());
+        for (outcome, name) in [(Outcome::Fail, "failed"), (Outcome::NotRun, "not run")] {
+            summary.extend((count(outcome) > 0).then(|| format!(", {} {name}", count(outcome))));
+        }
+        summary
+    }
+
+    pub(super) fn replace_claim(&mut self, id: &str, value: &str) -> std::result::Result<(), String> {
+        let mut lines = self.sections.iter_mut().flat_map(|section| &mut section.lines);
+        lines.find(|line| line.id == id.trim()).ok_or(format!("no claim of this run has the id {id:?}"))?.replace(value)
+    }
+
+    pub(super) fn save(&self) -> Result<()> {
+        let write = |path: &Path, text: &str| write_atomic(path, |file| file.write_all(text.as_bytes()));
+        for section in &self.sections {
+            let path = self.page.with_file_name(format!("{}.svg", section.name));
+            section.plot.as_ref().map_or(Ok(()), |plot| write(&path, plot))?;
+        }
+        write_atomic(&self.page.with_file_name("claims.jsonl"), |file| {
+            self.lines().try_for_each(|line| writeln!(file, "{}", serde_json::to_string(line)?))
+        })?;
+        write(&self.page, &page::html(self))
+    }
 }

@@ -74,12 +74,18 @@ impl Certificate {
 /// meet for up to [`MAX_EXACT_POINTS`] points. `tree` must be the one found for the instance's points.
 ///
 /// If the exact optimum does not fit in `memory` bytes, or `control` stops it, the result is an interval.
+///
+/// # Errors
+/// [`Error::Input`] if the tree is for other points, and [`Error::Limit`] for too many points or moves.
 pub fn certify(instance: &Instance, tree: &ShortestTree, memory: u64, control: &Control) -> Result<Certificate> {
     Certificate::check_size(instance.points())?;
     Ok(record(instance, tree, bounds(instance, tree, memory, control)?))
 }
 
 /// Like [`certify`], but at once: the paper's solution and the counting bound, which settle the verdict at the paper's c.
+///
+/// # Errors
+/// Those of [`certify`].
 pub fn certify_interval(instance: &Instance, tree: &ShortestTree) -> Result<Certificate> {
     Certificate::check_size(instance.points())?;
     Ok(record(instance, tree, counting_bounds(instance, tree)?))
@@ -119,7 +125,7 @@ fn counting_bounds(instance: &Instance, tree: &ShortestTree) -> Result<Bounds> {
     if tree.points() != instance.points() {
         return Err(Error::input("the tree", "it was found for other points than the instance's"));
     }
-    let lower = 2 * (instance.c() * tree.length() - instance.gadgets().len() as u64);
+    let lower = instance.counting_bound(tree.length());
     Ok(Bounds { argument: Argument::Counting, lower, solution: paper_solution(instance, tree)? })
 }
 

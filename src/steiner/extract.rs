@@ -18,6 +18,9 @@ pub struct Extraction {
 }
 
 /// Turns any solution of `instance` into a Steiner tree. A solution within k gives a tree within l.
+///
+/// # Errors
+/// [`Error::Input`] if `walk` is not a solution.
 pub fn extract_tree(instance: &Instance, walk: &Walk) -> Result<Extraction> {
     if let Some(fault) = instance.fault_in(walk) {
         return Err(Error::input("the moves", format!("they are not a solution: {fault}")));

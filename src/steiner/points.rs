@@ -73,6 +73,9 @@ pub struct PointSet(Vec<Point>);
 
 impl PointSet {
     /// Accepts `points`, or says which of them is at fault.
+    ///
+    /// # Errors
+    /// [`Error::Input`] for no points, a repeat or a coordinate out of range, and [`Error::Limit`] for too many.
     pub fn new(points: Vec<Point>) -> Result<Self> {
         if points.is_empty() {
             return Err(Error::input("the points", "there are no points; give at least one"));
@@ -99,6 +102,9 @@ impl PointSet {
     }
 
     /// Like [`PointSet::new`], from (x, y) pairs.
+    ///
+    /// # Errors
+    /// Those of [`PointSet::new`].
     pub fn from_pairs(pairs: &[(i64, i64)]) -> Result<Self> {
         Self::new(pairs.iter().copied().map(Point::from).collect())
     }

@@ -1,6 +1,7 @@
 //! The reduction itself: points and a length become two boards and a move bound.
 
 use hashbrown::HashMap;
+use serde::{Serialize, Serializer, ser::SerializeStruct};
 
 use super::{Point, PointSet, Tree, Walk};
 use crate::error::{Error, Result};
@@ -46,7 +47,7 @@ impl Gadget {
 }
 
 /// An output (s, t, k) of the reduction, stored sparsely. Cells run from (0, 0) at the bottom left
-/// to (n - 1, n - 1), and point (x, y) stands for cell (cx, cy).
+/// to (n - 1, n - 1), and point (x, y) stands for cell (cx, cy). In JSON it is `points`, `length`, `c`, `n` and `k`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Instance {
     points: PointSet,
@@ -56,12 +57,18 @@ pub struct Instance {
 
 impl Instance {
     /// The paper's instance for "is there a tree no longer than `length`?", with c = 18|P|.
+    ///
+    /// # Errors
+    /// [`Error::Limit`] for a length above 10¹².
     pub fn new(points: PointSet, length: u64) -> Result<Self> {
         let spacing = 18 * points.len() as u64;
         Self::with_spacing(points, length, spacing)
     }
 
     /// The same gadgets at another c. Below the paper's, the puzzle's answer may differ from the tree's.
+    ///
+    /// # Errors
+    /// [`Error::Input`] for a spacing outside 4 to 10⁶, and [`Error::Limit`] for a length above 10¹².
     pub fn with_spacing(points: PointSet, length: u64, spacing: u64) -> Result<Self> {
         if !(MIN_SPACING..=MAX_SPACING).contains(&spacing) {
             return Err(Error::input(
@@ -116,11 +123,19 @@ impl Instance {
         self.points[1..].iter().map(|&point| Gadget::at(self.cell(point))).collect()
     }
 
+    /// The first bound of the theorem in docs/steiner-proof.md: no solution has fewer than 2cL - 2g moves.
+    pub(crate) fn counting_bound(&self, steiner_length: u64) -> u64 {
+        2 * (self.spacing * steiner_length + 1 - self.points.len() as u64)
+    }
+
     pub(crate) fn cell(&self, point: Point) -> Point {
         point.scaled(self.spacing as i64)
     }
 
     /// The boards s and t in full. The first row is the top one, and s is numbered in reading order.
+    ///
+    /// # Errors
+    /// [`Error::Limit`] if they are wider than [`MAX_FULL_SIDE`].
     pub fn boards(&self) -> Result<(Board, Board)> {
         let n = self.n();
         if n > MAX_FULL_SIDE {
@@ -161,14 +176,25 @@ impl Instance {
         Some(format!("after the last move, the tile on {cell} belongs on {goal}"))
     }
 
-    /// Refuses `tree` if a walk around it, with the paper's detours, could pass [`MAX_MOVES`].
-    pub(super) fn check_walk_size(&self, tree: &Tree) -> Result<()> {
+    /// The most moves in a walk around `tree` with the paper's detours, unless that passes [`MAX_MOVES`].
+    pub(super) fn check_walk_size(&self, tree: &Tree) -> Result<u64> {
         let moves = 2 * self.spacing * tree.length() + 18 * self.points.len() as u64;
         if moves > MAX_MOVES {
             return Err(Error::Limit(format!(
                 "a solution takes about {moves} moves, and the limit is {MAX_MOVES}; use points that are closer together"
             )));
         }
-        Ok(())
+        Ok(moves)
+    }
+}
+
+impl Serialize for Instance {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Instance", 5)?;
+        fields.serialize_field("points", &*self.points)?;
+        for (name, value) in [("length", self.length), ("c", self.c()), ("n", self.n()), ("k", self.k())] {
+            fields.serialize_field(name, &value)?;
+        }
+        fields.end()
     }
 }

@@ -14,6 +14,7 @@ use super::grid::Grid;
 use super::{Point, PointSet, Tree};
 use crate::error::{Error, Result};
 use crate::runtime::job::{Control, Progress};
+use crate::runtime::units::show_bytes;
 
 /// One bit for each point.
 type Set = u64;
@@ -53,6 +54,9 @@ impl std::ops::Deref for ShortestTree {
 }
 
 /// Finds a shortest rectilinear Steiner tree through `points`, using at most `memory` bytes.
+///
+/// # Errors
+/// [`Error::Limit`] if that is too little, and [`Error::Stopped`].
 pub fn shortest_tree(points: &PointSet, memory: u64, control: &Control) -> Result<ShortestTree> {
     let edges = if points.len() == 1 { Vec::new() } else { Search::new(points).run(memory, control)? };
     Ok(ShortestTree { tree: Tree::within(edges, points), points: points.clone() })
@@ -153,8 +157,9 @@ impl<'a> Search<'a> {
             }
             if (self.labels.len() * LABEL_BYTES + self.facts.len() * FACTS_BYTES) as u64 > memory {
                 return Err(Error::Limit(format!(
-                    "a tree for these {} points needs more than the {memory} bytes of memory allowed",
-                    self.points.len()
+                    "a tree for these {} points needs more than {} of memory; raise option `memory`",
+                    self.points.len(),
+                    show_bytes(memory)
                 )));
             }
             let Reverse((_, cost, vertex, set)) = self.queue.pop().expect("a lightest tree is never pruned");

@@ -11,6 +11,9 @@ const RIM: [(i64, i64); 12] =
 
 /// The paper's solution: an Euler tour of `tree`, with a detour of at most 18 moves just before the
 /// hole leaves each gadget's window for the last time. If the tree is no longer than l, this is under k moves.
+///
+/// # Errors
+/// [`Error::Input`] if the tree is for other points, and [`Error::Limit`] past [`MAX_MOVES`](super::MAX_MOVES).
 pub fn paper_solution(instance: &Instance, tree: &Tree) -> Result<Walk> {
     paper_solution_in_parts(instance, tree).map(|(walk, _)| walk)
 }

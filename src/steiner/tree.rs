@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Point;
 
 /// A tree of horizontal and vertical edges that meet only at their ends.
-/// Each point that it was built for is an end, or is the whole tree.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Each point that it was built for is an end, or is the whole tree. In JSON it is the list of its edges.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(transparent)]
 pub struct Tree {
     edges: Vec<[Point; 2]>,
 }

@@ -143,3 +143,24 @@ fn bad_requests_are_refused_with_their_cause() {
         hanoi(args).exits(2).says(cause);
     }
 }
+
+#[test]
+fn the_name_of_the_output_chooses_its_format() {
+    let dir = tempfile::tempdir().unwrap();
+    let written = |name: &str, flags: &str| {
+        let path = dir.path().join(name);
+        hanoi(&format!("--discs 2 --out {}{flags}", path.display())).exits(0);
+        std::fs::read_to_string(path).unwrap()
+    };
+    assert_eq!(written("a.txt", ""), "A->B\nA->C\nB->C\n");
+    assert_eq!(written("a.CSV", ""), "disc,from,to\n1,A,B\n2,A,C\n1,B,C\n");
+    run(&["verify", "[[2,1],[],[]]", dir.path().join("a.CSV").to_str().unwrap()]).exits(0);
+    assert_eq!(written("b.csv", " --count"), "pegs,discs,length,proven\n3,2,3,true\n");
+    assert_eq!(serde_json::from_str::<Value>(&written("a.json", "")).unwrap(), answer("--discs 2"));
+    assert_eq!(written("c.csv", " --json"), written("a.json", ""));
+}
+
+#[test]
+fn moves_in_json_are_refused_if_they_do_not_fit_in_memory() {
+    hanoi("--discs 20 --json --memory 20M").exits(2).says("raise --memory");
+}

@@ -219,7 +219,8 @@ fn pictures_show_the_points_the_tree_the_walk_and_a_gadget() {
     };
     let (tree, solution) = (draw("solve"), draw("certify"));
     assert_eq!((tree.matches("<circle").count(), tree.matches("<polyline").count()), (3, 3));
-    assert!(solution.contains("exactly 340 moves") && solution.contains(">X</text>"));
+    assert!(solution.contains("exactly 340 moves") && solution.contains("\nX\n</text>"));
+    assert!(solution.contains(r#"class="out""#) && solution.contains(r#"class="back""#));
     assert!(solution.matches("marker-end").count() >= 4 && !solution.contains("NaN"));
 }
 
@@ -239,4 +240,32 @@ fn solve_recognises_boards_written_in_full() {
     run(&["steiner", "extract", THREE, moves]).exits(0).says("has 340 moves");
     solve(&["--within", "340"]).exits(0);
     solve(&["--within", "339"]).exits(1);
+}
+
+#[test]
+fn files_are_written_even_if_nobody_reads_the_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let args = ["steiner", "certify", THREE, "--out", "proof.json", "--out", "row.csv"];
+    optile().current_dir(&folder).args(args).stdout(writer).status().unwrap();
+    run(&["check", folder.path().join("proof.json").to_str().unwrap()]).exits(0);
+    let mut table = csv::Reader::from_path(folder.path().join("row.csv")).unwrap();
+    let row: std::collections::HashMap<String, String> = table.deserialize().next().unwrap().unwrap();
+    assert_eq!([&row["upper_bound"], &row["points"]], ["340", "[[1,1],[3,1],[2,2]]"]);
+}
+
+#[test]
+fn what_cannot_be_written_or_held_is_refused_at_once() {
+    for command in ["certify", "tour"] {
+        run(&["steiner", command, "(1,1) (40000,1) (5,9)", "--memory", "30M"]).exits(2).says("raise --memory");
+    }
+    run(&["steiner", "extract", THREE, "r9999999", "--memory", "30M"]).exits(2).says("raise --memory");
+    let folder = tempfile::tempdir().unwrap();
+    let steiner = |args: &[&str]| feed(optile().current_dir(&folder).arg("steiner").args(args), b"").exits(2);
+    steiner(&["reduce", "(1,1) (90,1)", "--start", "s.txt", "--memory", "30M"]).says("raise --memory");
+    steiner(&["reduce", THREE, "--start", "s.txt", "--out", "a.svg"]).says("no walk");
+    steiner(&["solve", THREE, "--out", "a.html"]).says("no walk");
+    assert_eq!(steiner(&["certify", THREE, "--out", "missing/a.json"]).says("missing/a.json").stdout, "");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }

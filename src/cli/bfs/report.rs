@@ -152,7 +152,7 @@ impl Report<'_> {
             title: &title,
             x: Axis { label: "depth", scale: Scale::Linear },
             y: Axis { label: "positions", scale: Scale::Log },
-            series: vec![Series { name: "positions", points: points.collect() }],
+            series: vec![Series::line("positions", points)],
         }
         .svg()
     }

@@ -2,10 +2,10 @@
 
 use super::args::{Args, MoveRange};
 use crate::cli::output::{Output, warn};
-use num_bigint::BigUint;
 use optile::{
     Control, Error, Result,
-    hanoi::{Position, Proof, Solution},
+    hanoi::{BigUint, Count, Position, Proof, Solution},
+    io::HanoiStyle,
     runtime::units::show_seconds,
 };
 use serde::Serialize;
@@ -13,15 +13,14 @@ use serde::Serialize;
 /// More moves than this, 20 GiB of text, are printed only when a range asks for them.
 const MAX_UNASKED_MOVES: u64 = 1 << 32;
 const MAX_JSON_MOVES: usize = 1 << 20;
+/// What a move costs in memory on its way into JSON: its string, and its text in the output's buffer.
+const BYTES_A_JSON_MOVE: u64 = 160;
 
 /// The JSON object. Numbers that can be huge are decimal strings.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub(super) struct Answer {
-    pegs: usize,
-    discs: usize,
-    length: String,
-    proven: bool,
-    proof: Option<&'static str>,
+    #[serde(flatten)]
+    count: Count,
     #[serde(skip_serializing_if = "Option::is_none")]
     start: Option<Vec<Vec<u32>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -32,34 +31,28 @@ pub(super) struct Answer {
     moves: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     position: Option<Vec<Vec<u32>>>,
+    /// The length in decimal.
+    #[serde(skip)]
+    length: String,
     #[serde(skip)]
     standing: &'static str,
 }
 
 impl Answer {
-    pub(super) fn new(pegs: usize, discs: usize, length: &BigUint, proof: Option<Proof>, hamiltonian: bool) -> Self {
-        let (name, standing) = match proof {
-            Some(Proof::ThreePegs) => (Some("three-pegs"), "optimal"),
-            Some(Proof::Counting) => (Some("counting"), "optimal"),
-            Some(Proof::Bousch) => (Some("bousch-2014"), "Frame-Stewart, optimal by Bousch 2014"),
-            Some(Proof::Search) => (Some("search"), "optimal, proved by search"),
-            None if hamiltonian => (None, "through every position once"),
-            None => (None, "Frame-Stewart, not proved shortest; --search tries to"),
+    pub(super) fn new(count: Count, hamiltonian: bool) -> Self {
+        let standing = match count.proof {
+            Some(Proof::Bousch) => "Frame-Stewart, optimal by Bousch 2014",
+            Some(Proof::Search) => "optimal, proved by search",
+            Some(_) => "optimal",
+            None if hamiltonian => "through every position once",
+            None => "Frame-Stewart, not proved shortest; --search tries to",
         };
-        Self {
-            pegs,
-            discs,
-            length: length.to_string(),
-            proven: proof.is_some(),
-            proof: name,
-            standing,
-            ..Self::default()
-        }
+        let length = count.length.to_string();
+        Self { count, start: None, goal: None, first_move: None, moves: None, position: None, length, standing }
     }
 
-    pub(super) fn of(solution: &Solution, start: &Position, goal: &Position, hamiltonian: bool) -> Self {
-        let answer = Self::new(start.pegs(), start.discs(), solution.length(), solution.proof, hamiltonian);
-        Self { start: Some(start.stacks()), goal: Some(goal.stacks()), ..answer }
+    pub(super) fn between(self, start: &Position, goal: &Position) -> Self {
+        Self { start: Some(start.stacks()), goal: Some(goal.stacks()), ..self }
     }
 
     /// The length for a message, where thousands of digits would bury the point.
@@ -80,7 +73,7 @@ impl Answer {
 
     fn print(&self, args: &Args, text: impl std::fmt::Display) -> Result<()> {
         let mut output = Output::to(args.out.as_deref())?;
-        if args.json {
+        if args.writes_json() {
             output.json(self)?
         } else {
             output.line(text)?
@@ -89,8 +82,11 @@ impl Answer {
     }
 
     pub(super) fn print_count(self, args: &Args) -> Result<()> {
-        let summary = self.summary(&self.length);
-        Self { start: None, goal: None, ..self }.print(args, summary)
+        let Count { pegs, discs, proven, .. } = self.count;
+        match args.writes_csv() {
+            true => self.print(args, format!("pegs,discs,length,proven\n{pegs},{discs},{},{proven}", self.length)),
+            false => self.print(args, self.summary(&self.length)),
+        }
     }
 
     pub(super) fn print_position(self, args: &Args, solution: &Solution, moves: &BigUint) -> Result<()> {
@@ -98,7 +94,9 @@ impl Answer {
             return Err(Error::input("--position", format!("the solution has only {} moves", self.short_length())));
         }
         let position = solution.position_after(moves.clone());
-        Self { position: Some(position.stacks()), ..self }.print(args, position)
+        let text =
+            if args.writes_csv() { format!("moves,position\n{moves},\"{position}\"") } else { position.to_string() };
+        Self { position: Some(position.stacks()), ..self }.print(args, text)
     }
 
     /// How many moves to skip and how many to print, if the arguments say.
@@ -117,12 +115,22 @@ impl Answer {
         Ok(Some((first - 1u8, last + 1u8 - first)))
     }
 
-    pub(super) fn print_moves(mut self, args: &Args, solution: &Solution, control: &Control) -> Result<()> {
+    pub(super) fn print_moves(
+        mut self,
+        args: &Args,
+        solution: &Solution,
+        memory: u64,
+        control: &Control,
+    ) -> Result<()> {
         let asked = self.asked(args, solution.length())?;
         let is_whole = asked.is_none();
         let (skipped, count) = asked.unwrap_or_else(|| (BigUint::ZERO, solution.length().clone()));
-        if args.json {
+        if args.writes_json() {
             match usize::try_from(&count) {
+                Ok(count @ ..=MAX_JSON_MOVES) if count as u64 * BYTES_A_JSON_MOVE > memory => {
+                    let remedy = "raise --memory, give a shorter --range, or write text";
+                    return Err(Error::Limit(format!("{count} moves in JSON do not fit in memory; {remedy}")));
+                }
                 Ok(count @ ..=MAX_JSON_MOVES) => {
                     self.first_move = Some((&skipped + 1u8).to_string());
                     self.moves =
@@ -134,7 +142,7 @@ impl Answer {
                 _ => {
                     return Err(Error::input(
                         "--range",
-                        format!("JSON holds up to {MAX_JSON_MOVES} moves; drop --json"),
+                        format!("JSON holds up to {MAX_JSON_MOVES} moves; write text instead"),
                     ));
                 }
             }
@@ -146,7 +154,8 @@ impl Answer {
             return Err(Error::Limit(format!("too long to print: {summary}; {remedy}")));
         }
         let mut output = Output::to(args.out.as_deref())?;
-        args.style.write(solution, skipped, &count, |text| control.check().and_then(|()| output.bytes(text)))?;
+        let style = if args.writes_csv() { output.line("disc,from,to").map(|()| HanoiStyle::Csv)? } else { args.style };
+        style.write(solution, skipped, &count, |text| control.check().and_then(|()| output.bytes(text)))?;
         output.flush()?;
         // Standard output holds moves alone, one a line.
         if is_whole && !args.run.quiet {

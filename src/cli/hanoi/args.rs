@@ -2,15 +2,12 @@
 
 use crate::cli::options::RunArgs;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use num_bigint::BigUint;
 use optile::{
     Result,
-    hanoi::{MAX_PEGS, Position},
+    hanoi::{BigUint, MAX_COUNTED_DISCS, MAX_PEGS, Position},
     io::{HanoiEnd, HanoiStyle, Source},
 };
 use std::path::PathBuf;
-
-const MAX_COUNTED_DISCS: i64 = 10_000_000;
 
 const EXAMPLES: &str = "Examples:
   optile hanoi --discs 3
@@ -25,7 +22,7 @@ const EXAMPLES: &str = "Examples:
 pub(in crate::cli) struct Args {
     /// The number of discs
     #[arg(long, alias = "disks", value_name = "N", required_unless_present_any = ["from", "to"])]
-    #[arg(value_parser = clap::value_parser!(u32).range(..=MAX_COUNTED_DISCS), allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=MAX_COUNTED_DISCS as i64), allow_negative_numbers = true)]
     pub(super) discs: Option<u32>,
     /// The number of pegs [default: 3]
     #[arg(long, value_name = "P", value_parser = clap::value_parser!(u8).range(3..=MAX_PEGS as i64))]
@@ -60,7 +57,7 @@ pub(in crate::cli) struct Args {
     /// Print one JSON object
     #[arg(long)]
     pub(super) json: bool,
-    /// Write to this file, not to standard output
+    /// Write to this file, not to standard output. A name that ends in .json or .csv chooses that format
     #[arg(long, value_name = "FILE")]
     pub(super) out: Option<PathBuf>,
     #[command(flatten)]
@@ -107,5 +104,17 @@ impl Args {
         };
         let (pegs, discs) = (self.pegs.map(usize::from), self.discs.map(|discs| discs as usize));
         HanoiEnd::positions(read(&self.from, "--from")?, read(&self.to, "--to")?, pegs, discs)
+    }
+
+    fn out_ends_in(&self, format: &str) -> bool {
+        self.out.as_deref().and_then(|path| path.extension()).is_some_and(|ending| ending.eq_ignore_ascii_case(format))
+    }
+
+    pub(super) fn writes_json(&self) -> bool {
+        self.json || self.out_ends_in("json")
+    }
+
+    pub(super) fn writes_csv(&self) -> bool {
+        !self.json && self.out_ends_in("csv")
     }
 }

@@ -5,10 +5,14 @@ mod answers;
 use super::{
     Exit,
     options::RunArgs,
-    output::{Output, warn},
+    output::{Output, check_writable, warn, with_flags},
 };
-use answers::{Answer, Question};
-use optile::{Error, Result, io::PointList};
+use answers::{Answer, Format, write_board};
+use optile::{
+    Error, Result,
+    io::{PointList, read_walk},
+    steiner::Solver,
+};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -16,7 +20,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   optile steiner solve points.csv
-  optile steiner certify '(1,1) (3,1) (2,2)' --out picture.svg --out proof.json
+  optile steiner certify '(1,1) (3,1) (2,2)' --out player.html --out proof.json
   optile steiner reduce points.csv --start s.txt --goal t.txt")]
 pub(super) struct Args {
     #[command(subcommand)]
@@ -96,7 +100,8 @@ struct Common {
     /// Print JSON, one object a line
     #[arg(long)]
     json: bool,
-    /// Write a picture, if FILE ends in .svg, or else the JSON, which for `certify` is the certificate. May be repeated
+    /// Write a picture (.svg), a player (.html), a table (.csv), or else the JSON, which for `certify` is the
+    /// certificate. May be repeated
     #[arg(long, value_name = "FILE")]
     out: Vec<PathBuf>,
     #[command(flatten)]
@@ -119,14 +124,45 @@ impl Command {
         writes_boards || matches!(self, Self::Extract { .. }) || !self.common().out.is_empty()
     }
 
-    fn answer(&self, question: &Question) -> Result<Answer> {
-        match self {
-            Self::Solve { length, .. } => question.solve(*length),
-            Self::Reduce { puzzle, start, goal } => question.reduce(puzzle, [start, goal]),
-            Self::Certify { puzzle, fast } => question.certify(puzzle, *fast),
-            Self::Tour(puzzle) => question.tour(puzzle),
-            Self::Extract { puzzle, moves } => question.extract(puzzle, moves),
+    /// Refuses, before any work, a file that this command cannot write.
+    fn check_outputs(&self) -> Result<()> {
+        for path in &self.common().out {
+            let cause = match (self, Format::of(path, false)) {
+                (Self::Reduce { .. }, Format::Svg | Format::Html) => "`reduce` has no walk to draw; use `certify`",
+                (Self::Solve { .. }, Format::Html) => "`solve` has no walk to play; write an .svg, or use `certify`",
+                _ => {
+                    check_writable(path)?;
+                    continue;
+                }
+            };
+            return Err(Error::input("--out", cause));
         }
+        Ok(())
+    }
+
+    fn answer(&self, solver: Solver) -> Result<Answer> {
+        Ok(match self {
+            &Self::Solve { length, .. } => Answer::Tree { found: solver.length(length).solve()?, asked: length },
+            Self::Reduce { puzzle, start, goal } => {
+                let solver = puzzle.apply(solver);
+                let reduced = solver.reduce()?;
+                if start.is_some() || goal.is_some() {
+                    let boards = solver.boards()?;
+                    start.iter().try_for_each(|path| write_board(path, &boards.0))?;
+                    goal.iter().try_for_each(|path| write_board(path, &boards.1))?;
+                }
+                Answer::Reduced(reduced)
+            }
+            Self::Certify { puzzle, fast } => Answer::Certified(puzzle.apply(solver).fast(*fast).certify()?),
+            Self::Tour(puzzle) => Answer::Played(puzzle.apply(solver).tour()?),
+            Self::Extract { puzzle, moves } => Answer::Played(puzzle.apply(solver).extract(read_walk(moves)?)?),
+        })
+    }
+}
+
+impl Puzzle {
+    fn apply(&self, solver: Solver) -> Solver {
+        solver.length(self.length).spacing(self.spacing)
     }
 }
 
@@ -153,30 +189,30 @@ pub(super) fn run(Args { command }: Args) -> Result<Exit> {
             format!("it holds {} problems; choose one with --problem", problems.len()),
         ));
     }
+    command.check_outputs()?;
     let run = common.run.start()?;
     let mut out = Output::stdout();
     let mut exit = Exit::Answered;
     for (id, problem) in problems {
         let points = problem.points(common.scale, common.shift);
-        match points.and_then(|points| command.answer(&Question { points, run: &run })) {
-            Ok(mut answer) => {
-                answer.json["id"] = id.into();
-                if common.json {
-                    out.json(&answer.json)?;
-                } else {
-                    if several {
-                        out.line(format!("Problem {id}"))?;
-                    }
-                    out.line(answer.lines.join("\n"))?;
-                }
-                out.flush()?;
-                common.out.iter().try_for_each(|path| answer.write(path))?;
-                exit = exit.max(answer.exit);
+        let solver = points.map(|points| Solver::new(points).memory(run.memory).control(run.control.clone()));
+        match solver.and_then(|solver| command.answer(solver)) {
+            Ok(answer) => {
+                // A closed pipe must not lose the files, nor a full disk the printed answer.
+                let saved =
+                    common.out.iter().try_for_each(|path| answer.write(path, Format::of(path, common.json), id));
+                let printed = match (common.json, several) {
+                    (true, _) => out.json(&answer.json(id)),
+                    (false, true) => out.line(format!("Problem {id}\n{}", answer.text())),
+                    (false, false) => out.line(answer.text()),
+                };
+                saved.and(printed.and_then(|()| out.flush()))?;
+                exit = exit.max(answer.exit());
             }
             Err(fault) if several && !matches!(fault, Error::Stopped(_)) => {
                 warn(&format!("problem {id}: {fault}"));
                 if common.json {
-                    out.json(&json!({ "id": id, "error": super::output::with_flags(&fault.to_string()) }))?;
+                    out.json(&json!({ "id": id, "error": with_flags(&fault.to_string()) }))?;
                 }
                 exit = exit.max(Exit::BadInput);
             }

@@ -97,6 +97,9 @@ impl Solution {
     /// A shortest solution between any two positions, proved by search on up to 10 pegs.
     ///
     /// Large tables are kept in the cache folder, which `OPTILE_CACHE_DIR` overrides.
+    ///
+    /// # Errors
+    /// Those of [`Solver::solve`](crate::hanoi::Solver::solve).
     pub fn search(start: &Position, goal: &Position, control: &Control) -> Result<Self> {
         search(start, goal, &Resources { cache: Cache::default(), memory: system::default_memory(), control })
     }

@@ -24,6 +24,8 @@ pub enum HanoiStyle {
     Numbers,
     /// `Move disk 1 from rod A to rod C`
     Sentence,
+    /// `1,A,C`, for a table whose header is `disc,from,to`
+    Csv,
 }
 
 impl HanoiStyle {
@@ -35,6 +37,7 @@ impl HanoiStyle {
             Self::Letters => format!("{from} {to}"),
             Self::Numbers => format!("{} {}", step.from, step.to),
             Self::Sentence => format!("Move disk {} from rod {from} to rod {to}", step.disc),
+            Self::Csv => format!("{},{from},{to}", step.disc),
         }
     }
 

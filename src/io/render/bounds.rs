@@ -4,9 +4,8 @@ use super::plot::{Axis, Plot, Scale, Series};
 use crate::tiles::bounds::Row;
 
 pub(crate) fn svg(rows: &[Row]) -> String {
-    let series = |name, value: fn(&Row) -> Option<u64>| Series {
-        name,
-        points: rows.iter().filter_map(|row| Some((row.n as f64, value(row)? as f64))).collect(),
+    let series = |name, value: fn(&Row) -> Option<u64>| {
+        Series::line(name, rows.iter().filter_map(|row| Some((row.n as f64, value(row)? as f64))))
     };
     Plot {
         title: "The moves that the hardest n x n board needs",

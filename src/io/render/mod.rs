@@ -5,7 +5,7 @@ pub(crate) mod bounds;
 pub(crate) mod hanoi;
 pub(crate) mod player;
 pub(crate) mod plot;
-pub(crate) mod steiner;
+pub mod steiner;
 
 /// Makes any text safe as the content of an element or of a quoted attribute.
 pub(crate) fn escape(text: &str) -> String {
