@@ -2,7 +2,6 @@
 
 use super::certify::bounds;
 use super::{Gadget, Instance, MAX_POINTS, Point, PointSet, shortest_tree};
-use crate::runtime::system::default_memory;
 use crate::{Board, Control, Error, Move, Result};
 
 /// A way to lay the board on the plane. Programs differ on which row and column come first, and a
@@ -40,7 +39,12 @@ impl View {
 ///
 /// The tiles may be numbered in any way, and the gadgets may lie anywhere on the board. A shrunken
 /// instance counts only when the bounds meet, since a search may do better on it.
-pub(crate) fn recognise(start: &Board, goal: &Board, control: &Control) -> Result<Option<(Vec<Move>, u64)>> {
+pub(super) fn recognise(
+    start: &Board,
+    goal: &Board,
+    memory: u64,
+    control: &Control,
+) -> Result<Option<(Vec<Move>, u64)>> {
     if start.size() != goal.size() || start.blank() != goal.blank() {
         return Ok(None);
     }
@@ -53,7 +57,6 @@ pub(crate) fn recognise(start: &Board, goal: &Board, control: &Control) -> Resul
     else {
         return Ok(None);
     };
-    let memory = default_memory();
     let found =
         shortest_tree(instance.points(), memory, control).and_then(|tree| bounds(&instance, &tree, memory, control));
     let found = match found {
@@ -115,7 +118,7 @@ mod tests {
             Board::new(Size::new(side, side).unwrap(), tiles.iter().map(|tile| name_of[tile]).collect()).unwrap()
         };
         let (mut start, goal) = (board(start), board(goal));
-        let (moves, lower) = recognise(&start, &goal, &Control::default()).unwrap()?;
+        let (moves, lower) = recognise(&start, &goal, 1 << 30, &Control::default()).unwrap()?;
         assert!(moves.iter().all(|&step| start.slide(step)) && start == goal);
         Some((moves.len(), lower))
     }

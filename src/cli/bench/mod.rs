@@ -145,11 +145,16 @@ fn measure(id: String, problem: &Problem, solvers: &mut Solvers, terms: Limits) 
     let (solver, board): (_, &Board) = (solvers.of(problem)?, &problem.board);
     solver.prepare()?;
     let (cpu_before, began) = (system::cpu_seconds(), Instant::now());
-    let answer = solver.solve_each(std::slice::from_ref(board), terms)?.remove(0);
+    let mut answer = None;
+    solver.run(&mut [solver.instance(0, board)?], terms, &(), |only, _| {
+        answer = Some(only);
+        Ok(())
+    })?;
+    let answer = answer.expect("one answer for each board");
     let (wall_seconds, cpu_seconds) = (began.elapsed().as_secs_f64(), system::cpu_seconds() - cpu_before);
     let (heuristic, tables) = solver.tables();
-    let iteration = |&optile::tiles::ida::Iteration(bound, counts)| IterationRow {
-        bound,
+    let iteration = |counts: &optile::tiles::solve::Iteration| IterationRow {
+        bound: counts.bound,
         expanded: counts.expanded,
         generated: counts.generated,
     };

@@ -7,9 +7,9 @@ use optile::{
         units::show_seconds,
     },
     tiles::{
-        ida::Entry,
+        ida::{Entry, SearchObserver},
         solve::{
-            Case, Keeper,
+            Instance as Case,
             journal::{self, Saved},
         },
     },
@@ -63,7 +63,7 @@ impl<'a> Desk<'a> {
 
     pub(super) fn restore(&self, case: &mut Case) -> Result<()> {
         if let Some((_, saved)) = &self.job {
-            saved.lock().take(case.number)?.into_iter().for_each(|entry| case.ledger.apply(entry));
+            saved.lock().take(case.number)?.into_iter().for_each(|entry| case.state.apply(entry));
         }
         Ok(())
     }
@@ -86,8 +86,8 @@ impl<'a> Desk<'a> {
     }
 }
 
-impl Keeper for Desk<'_> {
-    fn save(&self, case: u64, entry: impl FnOnce() -> Entry) -> Result<()> {
+impl SearchObserver for Desk<'_> {
+    fn save(&self, case: u64, entry: &dyn Fn() -> Entry) -> Result<()> {
         self.job.as_ref().map_or(Ok(()), |(job, _)| job.append(journal::group(case), &(case, entry())))
     }
 

@@ -14,7 +14,7 @@ use optile::{
     tiles::{
         Metric,
         solve::{
-            Case, Question, Settings,
+            Instance as Case, Question, Settings,
             journal::{FORMAT, Saved},
         },
     },
@@ -55,8 +55,8 @@ fn each_case(
             continue;
         };
         let solver = solvers.of(problem)?;
-        let mut case = solver.case(instance.number, &problem.board)?;
-        saved.take(instance.number)?.into_iter().for_each(|entry| case.ledger.apply(entry));
+        let mut case = solver.instance(instance.number, &problem.board)?;
+        saved.take(instance.number)?.into_iter().for_each(|entry| case.state.apply(entry));
         visit(&instance, Some((&case, solver)))?;
     }
     Ok(())
@@ -70,17 +70,14 @@ impl Summary {
             return;
         };
         self.first_gap.get_or_insert_with(|| {
-            if open.awaits_census() {
-                return format!(
-                    "board {id} needs {} moves, and its solutions are not counted",
-                    open.ledger.lower_bound
-                );
+            if open.awaits_count() {
+                return format!("board {id} needs {} moves, and its solutions are not counted", open.state.lower_bound);
             }
             let units =
-                open.ledger.missing_units().map_or("all".into(), |(missing, of)| format!("{missing} of the {of}"));
+                open.state.missing_units().map_or("all".into(), |(missing, of)| format!("{missing} of the {of}"));
             format!(
                 "board {id} needs at least {} moves, and {units} units of that bound are missing",
-                open.ledger.lower_bound
+                open.state.lower_bound
             )
         });
     }

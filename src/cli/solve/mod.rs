@@ -146,8 +146,9 @@ fn solve_alike(
         }
     };
     let boards = || alike.iter().filter_map(|instance| Some((instance, instance.problem.as_ref().ok()?)));
-    let mut cases =
-        boards().map(|(instance, problem)| solver.case(instance.number, &problem.board)).collect::<Result<Vec<_>>>()?;
+    let mut cases = boards()
+        .map(|(instance, problem)| solver.instance(instance.number, &problem.board))
+        .collect::<Result<Vec<_>>>()?;
     cases.iter_mut().try_for_each(|case| desk.restore(case))?;
     let was_open: Vec<bool> = cases.iter().map(|case| !case.is_decided(terms.within)).collect();
     let mut waiting = boards().zip(was_open);

@@ -8,7 +8,10 @@ use crate::cli::{
 use optile::{
     Answer, Notation, Result, Size, Status,
     io::Goal,
-    tiles::{Metric, ida::Census, solve::Question},
+    tiles::{
+        Metric,
+        solve::{AllSolutions, Question},
+    },
 };
 use serde::Serialize;
 
@@ -45,9 +48,9 @@ struct All {
 
 impl All {
     fn new(answer: &Answer, most_listed: usize, notation: Notation) -> Self {
-        let census = answer.census.as_ref();
+        let census = answer.all.as_ref();
         let count = |is_complete| census.filter(|census| census.is_complete == is_complete).map(|census| census.count);
-        let listed = census.iter().flat_map(|census| &census.listed).map(|path| notation.write(&path.0));
+        let listed = census.iter().flat_map(|census| &census.listed).map(|path| notation.write(path));
         Self {
             solution_count: if answer.status == Status::Unsolvable { Some(0) } else { count(true) },
             solutions_found: count(false),
@@ -139,14 +142,14 @@ impl Report {
             return self.out.json(&line);
         }
         self.out.line(sentence(&line, status, self.within))?;
-        let Some(census) = &answer.census else { return Ok(()) };
+        let Some(census) = &answer.all else { return Ok(()) };
         self.out.line(format!("{id}: {}", tally(census)))?;
         let mut listed = line.all.iter().flat_map(|all| all.solutions.iter().flatten());
         listed.try_for_each(|letters| if letters.is_empty() { Ok(()) } else { self.out.line(format!("  {letters}")) })
     }
 }
 
-fn tally(census: &Census) -> String {
+fn tally(census: &AllSolutions) -> String {
     let (count, listed) = (census.count, census.listed.len() as u64);
     let found = format!("{count} optimal solution{}", if count == 1 { "" } else { "s" });
     match (census.is_complete, listed == 0 || listed == count) {

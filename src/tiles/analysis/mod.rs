@@ -138,10 +138,10 @@ fn settle(
     }
     let mut cases = Vec::new();
     for &(position, enough) in &open {
-        let mut case = solver.case(position as u64, &atlas.positions[position].board)?;
+        let mut case = solver.instance(position as u64, &atlas.positions[position].board)?;
         // In single-tile moves a positive bound has the right parity, since it came from the solver's.
-        case.ledger.lower_bound = case.ledger.lower_bound.max(atlas.bounds(position).lower);
-        case.ledger.enough = enough;
+        case.state.lower_bound = case.state.lower_bound.max(atlas.bounds(position).lower);
+        case.state.enough = enough;
         cases.push(case);
     }
     let mut answers = Vec::new();

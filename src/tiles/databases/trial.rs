@@ -5,7 +5,7 @@ use crate::{
     runtime::{Progress, Shard, system},
     tiles::{
         Frame,
-        ida::{self, Engine, Entry, Ledger, Manhattan, Overseer, Sample},
+        ida::{self, Cpu, Engine, Manhattan, Monitor, Pass, Sample, SearchState, Share},
     },
 };
 use rand::SeedableRng;
@@ -135,7 +135,7 @@ impl Iterations {
             if engine.root(labels)?.estimate > bound {
                 return Ok(0);
             }
-            let tailored = engine.tailored(labels, bound)?;
+            let tailored = engine.repartitioned(labels, bound)?;
             let sample = Sample::draw(tailored.as_ref().unwrap_or(engine), labels, bound, (SAMPLE_WIDTH, false), rng)?;
             // It holds only what the engine expands.
             Ok(sample.total().generated)
@@ -146,32 +146,18 @@ impl Iterations {
     pub(super) fn measure(&self, engine: &Engine, control: &Control) -> Result<Vec<Option<Measure>>> {
         let measure = |(index, labels): (usize, &Vec<u32>)| {
             control.report(Progress::new("measuring", index as u64, self.boards.len() as u64));
-            let (root, mut ledger, began) = (engine.root(labels)?, Ledger::default(), system::cpu_seconds());
+            let (root, mut state, began) = (engine.root(labels)?, SearchState::default(), system::cpu_seconds());
             let bound = root.manhattan + self.gap;
             if root.estimate <= bound && bound > 0 {
-                ledger.raise(bound);
-                ida::split_iteration(engine, &root, &mut ledger, (bound, Shard::WHOLE), &Unrecorded(control))?;
+                state.raise(bound);
+                let share =
+                    Share { shard: Shard::WHOLE, backend: &Cpu, monitor: &Monitor::new(control), most_listed: 0 };
+                ida::split_iteration(engine, labels, &mut state, (bound, Pass::First), share)?;
                 control.check()?;
             }
-            let generated = ledger.iterations.last().map_or(0, |iteration| iteration.1.generated);
-            Ok(ledger.solution.is_none().then(|| Measure { generated, cpu_seconds: system::cpu_seconds() - began }))
+            let generated = state.iterations.last().map_or(0, |iteration| iteration.1.generated);
+            Ok(state.solution.is_none().then(|| Measure { generated, cpu_seconds: system::cpu_seconds() - began }))
         };
         self.boards.iter().enumerate().map(measure).collect()
     }
-}
-
-/// Holds a search to the limits, and keeps none of it.
-struct Unrecorded<'a>(&'a Control);
-
-impl Overseer for Unrecorded<'_> {
-    fn proceed(&self, generated: u64) -> bool {
-        self.0.add_nodes(generated);
-        self.0.stopped().is_none()
-    }
-
-    fn exchange(&self, _progress: Entry) -> Result<Vec<Entry>> {
-        Ok(Vec::new())
-    }
-
-    fn report(&self, _bound: u32, _units_done: usize, _units: usize) {}
 }

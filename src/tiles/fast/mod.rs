@@ -12,10 +12,10 @@ mod tests;
 use crate::{
     Answer, Board, Control, Error, Move, Result, Status, StopReason,
     runtime::job::Progress,
-    steiner,
     tiles::{
         Frame, Metric,
         bounds::{self, Layout},
+        solve::{KnownFamilies, Recognise},
     },
 };
 use std::time::Instant;
@@ -60,7 +60,7 @@ pub(crate) fn solve(board: &Board, goal: &Board, request: &Request) -> Result<An
     let frame = Frame::new(goal);
     let layout = Layout::new(&frame, board);
     let mut best = Answer { metric, ..Answer::without_search(Status::Bounded, None, floor::at_start(&layout, metric)) };
-    match steiner::recognise(board, goal, control) {
+    match KnownFamilies::recognise(board, goal, request.memory, control) {
         Ok(Some((moves, least))) => {
             best.moves = Some(moves);
             best.lower_bound = best.lower_bound.max(if metric == Metric::SingleTile { least } else { 0 });

@@ -1,11 +1,13 @@
 //! A heuristic and an automaton, ready to search with.
 
 use super::{
-    Automaton, KorfFelner, LinearConflict, Manhattan, WalkingDistance, Worker,
+    automaton::Automaton,
     batched::{Batched, Shape},
-    estimators::{Estimator, Framed},
-    plain::Plain,
-    slides::{Crossings, Reader, SlideTables, Starts, Walk},
+    depth_first::DepthFirst,
+    heuristics::{Framed, Heuristic, KorfFelner, LinearConflict, Manhattan, WalkingDistance, ZeroAware},
+    multi_tile::{Crossings, MultiTileHeuristic, MultiTileTables, MultiTileTree, TableReader},
+    single_tile::SingleTileTree,
+    worker::{LONGEST_BOUND, Load, Root, Worker},
 };
 use crate::{
     Result, Size,
@@ -14,95 +16,113 @@ use crate::{
 };
 use std::sync::Arc;
 
-pub(crate) enum Guide {
+/// About what one thread's stacks take, and what it keeps for each cell of the board.
+const WORKER_BYTES: u64 = 6 << 20;
+const WORKER_BYTES_PER_CELL: u64 = 16;
+
+pub(crate) enum LoadedHeuristic {
     Manhattan(Manhattan),
     LinearConflict(LinearConflict),
     WalkingDistance(WalkingDistance),
     KorfFelner(KorfFelner),
-    Custom(Framed),
     ZeroAware(TableSet),
-    /// For the multi-tile metric. Without tables, it counts crossings.
-    Slides(Option<Box<SlideTables>>),
-}
-
-/// A solvable board, as the label on each cell, and what the engine's heuristic says of it.
-pub(crate) struct Root {
-    pub(super) labels: Vec<u32>,
-    pub(super) blank: usize,
-    pub manhattan: u32,
-    pub estimate: u32,
-    /// With zero-aware tables, the value of each pattern.
-    pub(super) values: Vec<u32>,
-    pub(super) metric: Metric,
-    /// With multi-tile tables, their values.
-    pub(super) starts: Option<Box<Starts>>,
-}
-
-/// What a worker is for.
-#[derive(Clone, Copy)]
-pub(super) enum Load {
-    ManyBoards,
-    OneBoard { bound: u32 },
+    /// Without tables, it counts crossings.
+    MultiTile(Option<Box<MultiTileTables>>),
 }
 
 pub(crate) struct Engine {
     pub size: Size,
     /// The blank's goal cell and label.
     pub home: usize,
-    pub guide: Guide,
+    pub heuristic: LoadedHeuristic,
+    /// The user's own lower bound. The search takes the greater of the two.
+    pub custom: Option<Arc<Framed>>,
     /// Zero-aware tables need one. Without it, only moves that undo the last are rejected.
     pub automaton: Option<Automaton>,
     pub level: Level,
+    /// The memory that is left beside the tables, for stacks, samples and lists.
+    pub spare_bytes: u64,
 }
 
 impl Engine {
+    pub(super) fn metric(&self) -> Metric {
+        if matches!(self.heuristic, LoadedHeuristic::MultiTile(_)) { Metric::MultiTile } else { Metric::SingleTile }
+    }
+
+    /// The tables and the automaton, if the search reads tables of bits and nothing else.
+    pub(super) fn tables_of_bits(&self) -> Option<(&TableSet, &Automaton)> {
+        match (&self.heuristic, &self.automaton, &self.custom) {
+            (LoadedHeuristic::ZeroAware(tables), Some(automaton), None) => Some((tables, automaton)),
+            _ => None,
+        }
+    }
+
+    /// The same engine with other tables of bits, which may be for another goal cell of the blank.
+    pub(super) fn with_tables(&self, tables: TableSet) -> Self {
+        let (home, heuristic) = (tables.plan().home(), LoadedHeuristic::ZeroAware(tables));
+        Self { home, heuristic, custom: None, automaton: self.automaton.clone(), ..*self }
+    }
+
     pub(crate) fn root(&self, labels: &[u32]) -> Result<Arc<Root>> {
         let blank = labels.iter().position(|&label| label as usize == self.home).expect("a board has a blank");
-        let (mut values, mut starts, mut metric) = (Vec::new(), None, Metric::SingleTile);
-        let estimate = match &self.guide {
-            Guide::Manhattan(estimator) => estimator.estimate(labels),
-            Guide::LinearConflict(estimator) => estimator.estimate(labels),
-            Guide::WalkingDistance(estimator) => estimator.estimate(labels),
-            Guide::KorfFelner(estimator) => estimator.estimate(labels),
-            Guide::Custom(estimator) => estimator.estimate(labels),
-            Guide::ZeroAware(tables) => {
+        let mut values = Vec::new();
+        let mut estimate = match &self.heuristic {
+            LoadedHeuristic::Manhattan(heuristic) => heuristic.estimate(labels),
+            LoadedHeuristic::LinearConflict(heuristic) => heuristic.estimate(labels),
+            LoadedHeuristic::WalkingDistance(heuristic) => heuristic.estimate(labels),
+            LoadedHeuristic::KorfFelner(heuristic) => heuristic.estimate(labels),
+            LoadedHeuristic::ZeroAware(tables) => {
                 values = tables.values(labels)?;
                 (0..tables.plan().views()).map(|view| tables.sum(view, &values)).max().unwrap_or(0)
             }
-            Guide::Slides(tables) => {
-                metric = Metric::MultiTile;
-                starts = tables.as_ref().map(|tables| tables.starts(labels, blank).map(Box::new)).transpose()?;
-                match Crossings::of(self.size, self.home, labels) {
-                    0 => 0,
-                    least => starts.as_ref().map_or(least, |starts| starts.estimate().max(least)),
-                }
+            LoadedHeuristic::MultiTile(tables) => {
+                let crossings = Crossings::of(self.size, self.home, labels);
+                let from_tables;
+                (from_tables, values) = tables.as_ref().map_or(Ok((0, values)), |tables| tables.read(labels, blank))?;
+                if crossings == 0 { 0 } else { crossings.max(from_tables) }
             }
         };
+        if let Some(custom) = self.custom.as_ref().filter(|_| estimate > 0) {
+            estimate += custom.estimate(labels).saturating_sub(estimate).next_multiple_of(self.metric().stride());
+        }
         let manhattan = Manhattan::of(self.size, self.home, labels);
-        Ok(Arc::new(Root { labels: labels.to_vec(), blank, manhattan, estimate, values, metric, starts }))
+        Ok(Arc::new(Root { labels: labels.to_vec(), blank, manhattan, estimate, values }))
     }
 
     /// The largest bound that a worker for many boards can search to.
     pub(super) fn longest_quick_bound(&self) -> u32 {
-        match &self.guide {
-            Guide::ZeroAware(tables) => Shape::new(tables, Load::ManyBoards, self.level).longest(),
-            _ => super::LONGEST_BOUND,
-        }
+        let longest = |(tables, _)| Shape::new(tables, Load::ManyBoards, self.level).longest();
+        self.tables_of_bits().map_or(LONGEST_BOUND, longest)
+    }
+
+    /// How many workers fit in memory at once.
+    pub(super) fn most_workers(&self) -> usize {
+        let fixed = if self.tables_of_bits().is_some() { WORKER_BYTES } else { WORKER_BYTES / 64 };
+        let each = fixed + WORKER_BYTES_PER_CELL * self.size.cells() as u64;
+        (self.spare_bytes / each).max(1).try_into().unwrap_or(usize::MAX)
     }
 
     pub(super) fn worker(&self, load: Load) -> Result<Box<dyn Worker + '_>> {
-        Ok(match &self.guide {
-            Guide::Manhattan(estimator) => Box::new(Plain::new(self, estimator)),
-            Guide::LinearConflict(estimator) => Box::new(Plain::new(self, estimator)),
-            Guide::WalkingDistance(estimator) => Box::new(Plain::new(self, estimator)),
-            Guide::KorfFelner(estimator) => Box::new(Plain::new(self, estimator)),
-            Guide::Custom(estimator) => Box::new(Plain::new(self, estimator)),
-            Guide::Slides(None) => Box::new(Walk::new(self.size, self.home, Crossings::new(self.size, self.home))),
-            Guide::Slides(Some(tables)) => Box::new(Walk::new(self.size, self.home, Reader::new(tables))),
-            Guide::ZeroAware(tables) => {
-                let automaton = self.automaton.as_ref().expect("zero-aware tables come with an automaton");
-                Box::new(Batched::new(tables, automaton, Shape::new(tables, load, self.level))?)
-            }
+        if let Some((tables, automaton)) = self.tables_of_bits() {
+            return Ok(Box::new(Batched::new(tables, automaton, Shape::new(tables, load, self.level))?));
+        }
+        Ok(match &self.heuristic {
+            LoadedHeuristic::Manhattan(heuristic) => self.single_tile(heuristic),
+            LoadedHeuristic::LinearConflict(heuristic) => self.single_tile(heuristic),
+            LoadedHeuristic::WalkingDistance(heuristic) => self.single_tile(heuristic),
+            LoadedHeuristic::KorfFelner(heuristic) => self.single_tile(heuristic),
+            LoadedHeuristic::ZeroAware(tables) => self.single_tile(ZeroAware(tables)),
+            LoadedHeuristic::MultiTile(None) => self.multi_tile(Crossings::new(self.size, self.home)),
+            LoadedHeuristic::MultiTile(Some(tables)) => self.multi_tile(TableReader::new(tables)),
         })
+    }
+
+    fn single_tile<'a>(&'a self, heuristic: impl Heuristic + 'a) -> Box<dyn Worker + 'a> {
+        let tree = SingleTileTree::new(heuristic, self.custom.as_deref(), self.automaton.as_ref());
+        Box::new(DepthFirst::new(self.size, tree))
+    }
+
+    fn multi_tile<'a>(&'a self, heuristic: impl MultiTileHeuristic + 'a) -> Box<dyn Worker + 'a> {
+        Box::new(DepthFirst::new(self.size, MultiTileTree::new(self.home, heuristic, self.custom.as_deref())))
     }
 }

@@ -1,72 +1,91 @@
 //! The small iterations of many boards, several to a thread so that their waits for memory overlap.
 
 use super::{
-    Engine, Ledger, Root,
-    engine::Load,
-    ledger::{End, Slice},
-    on_each_thread,
+    backend::{self, Backend, Task, WorkQueue},
+    engine::Engine,
+    slice::{End, Slice},
+    state::SearchState,
+    units::Prefix,
+    worker::{Load, Reserve, Root},
 };
 use crate::{Control, Result};
 use parking_lot::Mutex;
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 /// After an iteration of this many generated nodes, the next is worth splitting.
 const LARGE_ITERATION: u64 = 150_000;
 
-/// Advances each board's ledger until it is decided, its iterations grow large, or it has used `node_limit`.
+/// Advances each board's state until it is decided, its iterations grow large, or it has used `node_limit`.
 pub(crate) fn quick_iterations(
     engine: &Engine,
-    boards: Vec<(&[u32], &mut Ledger)>,
+    backend: &dyn Backend,
+    boards: Vec<(&[u32], &mut SearchState)>,
     (within, node_limit): (Option<u32>, u64),
     control: &Control,
 ) -> Result<()> {
+    let boards = boards.into_iter().map(|(labels, state)| (labels, state.into())).collect();
     let longest = engine.longest_quick_bound();
-    let goes_on = |ledger: &Ledger| {
-        let generated = ledger.iterations.iter().map(|iteration| iteration.1.generated);
-        !ledger.is_decided(within)
-            && ledger.lower_bound <= longest
-            && ledger.rounds.is_empty()
-            && generated.clone().next_back().is_none_or(|last| last < LARGE_ITERATION)
-            && generated.sum::<u64>() < node_limit
-            && control.stopped().is_none()
-    };
-    let tasks = boards.len();
-    let waiting = Mutex::new(boards.into_iter());
-    let next_board = || -> Result<Option<(Arc<Root>, &mut Ledger)>> {
-        while let Some((labels, ledger)) = { waiting.lock().next() }.filter(|_| control.stopped().is_none()) {
-            let root = engine.root(labels)?;
-            ledger.raise(root.estimate);
-            if goes_on(ledger) {
-                return Ok(Some((root, ledger)));
-            }
-        }
-        Ok(None)
-    };
-    on_each_thread(tasks, || {
-        let mut worker = engine.worker(Load::ManyBoards)?;
-        let mut running: Vec<Option<(Arc<Root>, &mut Ledger)>> = (0..worker.lanes()).map(|_| None).collect();
-        let mut free: Vec<usize> = (0..worker.lanes()).collect();
+    let queue = BoardQueue { engine, boards, taken: 0.into(), within, node_limit, longest, control };
+    backend::search(backend, engine, Load::ManyBoards, &queue)
+}
+
+/// A task is one whole iteration of a board, and is carried on by the next iteration.
+struct BoardQueue<'a> {
+    engine: &'a Engine,
+    boards: Vec<(&'a [u32], Mutex<&'a mut SearchState>)>,
+    taken: AtomicUsize,
+    within: Option<u32>,
+    node_limit: u64,
+    longest: u32,
+    control: &'a Control,
+}
+
+impl BoardQueue<'_> {
+    /// A board's next iteration, if it belongs here.
+    fn task(&self, id: usize, root: Arc<Root>, state: &SearchState) -> Option<Task> {
+        let goes_on = !state.is_decided(self.within)
+            && state.lower_bound <= self.longest
+            && state.rounds.is_empty()
+            && state.iterations.last().is_none_or(|last| last.1.generated < LARGE_ITERATION)
+            && state.generated() < self.node_limit
+            && self.control.stopped().is_none();
+        let bound = state.lower_bound;
+        goes_on.then(|| Task { id, root, bound, reserve: Reserve::NONE, prefix: Prefix::default(), resume_at: None })
+    }
+}
+
+impl WorkQueue for BoardQueue<'_> {
+    fn waiting(&self) -> usize {
+        self.boards.len().saturating_sub(self.taken.load(Relaxed))
+    }
+
+    fn take(&self) -> Result<Option<Task>> {
         loop {
-            for lane in free.drain(..) {
-                if running[lane].is_none() {
-                    running[lane] = next_board()?;
-                }
-                if let Some((root, ledger)) = &running[lane] {
-                    worker.open(lane, root, ledger.lower_bound);
-                }
+            let id = self.taken.fetch_add(1, Relaxed);
+            let Some((labels, state)) = self.boards.get(id).filter(|_| self.control.stopped().is_none()) else {
+                return Ok(None);
+            };
+            let (root, mut state) = (self.engine.root(labels)?, state.lock());
+            state.raise(root.estimate);
+            if let Some(task) = self.task(id, root, &state) {
+                return Ok(Some(task));
             }
-            let Some((lane, Slice(counts, end))) = worker.run() else { return Ok(()) };
-            // A paused iteration is done again, split. Charged to a node limit, it could use up every run of a job.
-            control.add_nodes(if matches!(end, End::Paused(_)) { 0 } else { counts.generated });
-            free.push(lane);
-            running[lane].take_if(|(_, ledger)| {
-                match end {
-                    End::Paused(_) => return true,
-                    End::Exhausted => ledger.close(counts, None),
-                    End::Found(path) => ledger.close(counts, Some(path)),
-                }
-                !goes_on(ledger)
-            });
         }
-    })
+    }
+
+    fn hand_in(&self, task: Task, Slice(counts, end): Slice) -> Result<Option<Task>> {
+        let solution = match end {
+            // A paused iteration is done again, split. Charged to a node limit, it could use up every run of a job.
+            End::Paused(_) => return Ok(None),
+            End::Exhausted => None,
+            End::Found(path) => Some(path),
+        };
+        self.control.add_nodes(counts.generated);
+        let mut state = self.boards[task.id].1.lock();
+        state.close(counts, solution);
+        Ok(self.task(task.id, task.root, &state))
+    }
 }

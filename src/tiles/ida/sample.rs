@@ -5,12 +5,13 @@
 //! are unbiased. A consistent heuristic expands a node exactly when the node itself is within the bound, whatever
 //! the path to it. So a sample that also keeps some of what the guide prunes serves other heuristics too.
 
-use super::{Counts, Engine, Guide, automaton::Edge};
+use super::{automaton::Edge, engine::Engine, heuristics::pattern_after, slice::Counts};
 use crate::{
     Move, Result,
     runtime::cpu,
     tiles::pdb::{Part, Table, Word},
 };
+use bitvec::vec::BitVec;
 use rand::{Rng, RngExt};
 
 /// About how much a subtree grows when its bound rises by two.
@@ -61,9 +62,7 @@ impl Sample {
         (width, for_others): (f64, bool),
         rng: &mut impl Rng,
     ) -> Result<Self> {
-        let (Guide::ZeroAware(tables), Some(automaton)) = (&engine.guide, &engine.automaton) else {
-            unreachable!("only engines with tables of bits are sampled");
-        };
+        let (tables, automaton) = engine.tables_of_bits().expect("only engines with tables of bits are sampled");
         let (plan, blank) = (tables.plan(), engine.root(labels)?.blank);
 
         let mut sample = Self {
@@ -100,7 +99,7 @@ impl Sample {
                     let (mut child, mut sums) = (Probe { node, edge, ..probe.clone() }, vec![0; plan.views()]);
 
                     for (part, state) in plan.parts().iter().zip(&mut child.parts) {
-                        *state = node.after(part, tables.table(part), *state);
+                        *state = pattern_after(part, tables.table(part), *state, from.into(), to.into());
                         sums[part.view] += state.1;
                     }
                     let slack = (remaining as i32 - 1 - sums.into_iter().max().unwrap_or(0) as i32) / 2;
@@ -137,17 +136,20 @@ impl Sample {
     /// Drops most nodes that stand for few and lead to nothing more, until about `weighty` carry all the weight.
     pub(super) fn thinned(self, weighty: f64, rng: &mut impl Rng) -> Self {
         let threshold = (self.relevance.iter().map(|&weight| f64::from(weight)).sum::<f64>() / weighty) as f32;
-        let (mut weights, mut is_kept) = (self.weights.clone(), vec![false; self.len()]);
-        is_kept[0] = true;
+        let (mut weights, mut is_kept) = (self.weights.clone(), BitVec::<u64>::repeat(false, self.len()));
+        is_kept.set(0, true);
         for at in (1..self.len()).rev() {
             // An ancestor has to be read anyway, so it keeps its own weight.
             let chance = (self.relevance[at] / threshold).min(1.0);
             if !is_kept[at] && rng.random::<f32>() < chance {
-                (is_kept[at], weights[at]) = (true, weights[at] / chance);
+                is_kept.set(at, true);
+                weights[at] /= chance;
             }
-            is_kept[self.nodes[at].parent as usize] |= is_kept[at];
+            if is_kept[at] {
+                is_kept.set(self.nodes[at].parent as usize, true);
+            }
         }
-        let kept: Vec<usize> = (0..self.len()).filter(|&at| is_kept[at]).collect();
+        let kept: Vec<usize> = is_kept.iter_ones().collect();
         let renumbered = |old: usize| kept.partition_point(|&earlier| earlier < old);
         let node = |&at: &usize| Node { parent: renumbered(self.nodes[at].parent as usize) as u32, ..self.nodes[at] };
         Self {
@@ -206,20 +208,15 @@ impl Sample {
     }
 
     /// A bit for each node that a heuristic with these values expands.
-    pub(super) fn expanded(&self, estimates: &[u8]) -> Vec<u64> {
-        let mut flags: Vec<u8> = estimates
-            .iter()
-            .zip(&self.remaining)
-            .map(|(estimate, remaining)| u8::from(estimate <= remaining))
-            .collect();
+    pub(super) fn expanded(&self, estimates: &[u8]) -> BitVec<u64> {
+        let within = estimates.iter().zip(&self.remaining).map(|(estimate, remaining)| u8::from(estimate <= remaining));
+        let mut flags: Vec<u8> = within.collect();
         flags.resize(flags.len().next_multiple_of(64), 0);
-        // The product gathers the low bits of eight bytes into the top one.
+        // This runs for thousands of partitions, so a product gathers the low bits of eight bytes at once.
         let byte =
             |flags: &[u8]| u64::from_le(bytemuck::pod_read_unaligned(flags)).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        flags
-            .chunks_exact(64)
-            .map(|flags| flags.chunks_exact(8).rfold(0, |word, flags| word << 8 | byte(flags)))
-            .collect()
+        let word = |flags: &[u8]| flags.chunks_exact(8).rfold(0, |word, flags| word << 8 | byte(flags));
+        BitVec::from_vec(flags.chunks_exact(64).map(word).collect())
     }
 
     /// For each node, the children of all that it stands for.
@@ -247,18 +244,5 @@ impl Sample {
 
     pub(crate) fn len(&self) -> usize {
         self.nodes.len()
-    }
-}
-
-impl Node {
-    /// A pattern's word and value here, from those at the parent.
-    fn after(self, part: &Part, table: &Table, (word, value): (Word, u32)) -> (Word, u32) {
-        let [from, to] = [self.from, self.to].map(|cell| part.cell_of[usize::from(cell)]);
-        if word.occupied() >> from & 1 == 0 {
-            return (word, value);
-        }
-        let word = word.moved(from, to);
-        let (word, fell) = word.settle(table.bit(table.locate(word, from.into())));
-        (word, if fell == 1 { value.saturating_sub(1) } else { value + 1 })
     }
 }

@@ -1,11 +1,14 @@
-//! One large iteration, shared among threads and shards.
+//! One pass over a large iteration, shared among threads and shards.
 
 use super::{
-    Counts, Engine, Entry, Ledger, Root,
-    engine::Load,
-    ledger::{End, Slice},
-    on_each_thread,
+    backend::{self, Backend, Task, WorkQueue},
+    engine::Engine,
+    observer::Monitor,
+    round::Pass,
+    slice::{End, Slice},
+    state::SearchState,
     units::Units,
+    worker::{Load, Reserve, Root},
 };
 use crate::{Result, runtime::job::Shard};
 use parking_lot::Mutex;
@@ -19,126 +22,163 @@ const SHORTEST_SAVE_INTERVAL: Duration = Duration::from_millis(100);
 const LONGEST_SAVE_INTERVAL: Duration = Duration::from_secs(10);
 const REPORT_INTERVAL: Duration = Duration::from_millis(50);
 
-/// The search's view of the job that it is part of.
-pub(crate) trait Overseer: Sync {
-    /// Hears of newly generated nodes, and says whether to go on.
-    fn proceed(&self, generated: u64) -> bool;
-    /// Saves progress, and returns what other shards have saved.
-    fn exchange(&self, progress: Entry) -> Result<Vec<Entry>>;
-    fn report(&self, bound: u32, units_done: usize, units: usize);
+/// One process's part in a board's large iterations.
+#[derive(Clone, Copy)]
+pub(crate) struct Share<'a> {
+    pub shard: Shard,
+    pub backend: &'a dyn Backend,
+    pub monitor: &'a Monitor<'a>,
+    /// How many solutions [`Pass::All`] keeps.
+    pub most_listed: usize,
 }
 
-/// The state that the threads share.
-struct Desk<'a> {
-    ledger: &'a mut Ledger,
-    bound: u32,
-    units: usize,
-    /// This shard's unfinished units that no thread has taken.
+/// Searches this shard's units of a pass, until they are done, the answer lies elsewhere, or a limit is reached.
+///
+/// `bound` is positive, and at least the engine's estimate of the board.
+pub(crate) fn split_iteration(
+    engine: &Engine,
+    labels: &[u32],
+    state: &mut SearchState,
+    (bound, pass): (u32, Pass),
+    share: Share,
+) -> Result<()> {
+    let repartitioned = engine.repartitioned(labels, bound)?;
+    if repartitioned.is_some() && !share.monitor.proceed(0) {
+        return Ok(());
+    }
+    let engine = repartitioned.as_ref().unwrap_or(engine);
+    let root = engine.root(labels)?;
+    let bits = Units::usual_bits(engine.size, engine.metric(), &root, bound);
+    let units = Units::new(engine.size, root.blank, bound, bits);
+    let round = state.round(bound, pass, units.count());
+    // Neighbouring units share subtrees that are pruned or not together, so dealing them in turn is fair.
+    let owned = (0..round.units.len().min(units.count())).filter(|&unit| share.shard.owns(unit as u64));
+    let waiting: Vec<usize> = owned.clone().filter(|&unit| !round.is_finished(unit)).collect();
+    let queue = Mutex::new(UnitQueue {
+        state,
+        share,
+        root,
+        key: (bound, pass),
+        done: owned.clone().count() - waiting.len(),
+        owned: owned.count(),
+        units,
+        waiting: waiting.into_iter(),
+        unsaved: BTreeSet::new(),
+        is_halted: false,
+        began: Instant::now(),
+        next_save: SHORTEST_SAVE_INTERVAL,
+        next_report: Duration::ZERO,
+    });
+    backend::search(share.backend, engine, Load::OneBoard { bound }, &queue)?;
+    let mut queue = queue.into_inner();
+    if let Some(round) = queue.state.rounds.get_mut(&queue.key) {
+        round.trim(share.most_listed);
+    }
+    queue.state.settle();
+    queue.exchange()
+}
+
+struct UnitQueue<'a> {
+    state: &'a mut SearchState,
+    share: Share<'a>,
+    root: Arc<Root>,
+    /// The bound and the pass.
+    key: (u32, Pass),
+    units: Units,
+    /// This shard's unfinished units that no back end has taken.
     waiting: std::vec::IntoIter<usize>,
+    /// How many units this shard has, and how many of those are finished.
+    owned: usize,
     done: usize,
-    share: usize,
     unsaved: BTreeSet<usize>,
-    halted: bool,
+    is_halted: bool,
     began: Instant,
     next_save: Duration,
     next_report: Duration,
 }
 
-/// Searches this shard's units at `bound`, until they are done, the answer lies elsewhere, or the overseer says stop.
-pub(crate) fn split_iteration(
-    engine: &Engine,
-    root: &Arc<Root>,
-    ledger: &mut Ledger,
-    (bound, shard): (u32, Shard),
-    overseer: &dyn Overseer,
-) -> Result<()> {
-    let tailored = engine.tailored(&root.labels, bound)?;
-    if tailored.is_some() && !overseer.proceed(0) {
-        return Ok(());
+impl WorkQueue for Mutex<UnitQueue<'_>> {
+    fn waiting(&self) -> usize {
+        self.lock().waiting.len()
     }
-    let (engine, root) = match &tailored {
-        Some(tailored) => (tailored, &tailored.root(&root.labels)?),
-        None => (engine, root),
-    };
-    let units = Units::new(engine.size, root, bound);
-    let round = ledger.round(bound, units.count());
-    // Neighbouring units share subtrees that are pruned or not together, so dealing them in turn is fair.
-    let owned = (0..units.count()).filter(|&unit| shard.owns(unit as u64));
-    let (share, waiting) = (owned.clone().count(), owned.filter(|&unit| !round.is_finished(unit)).collect::<Vec<_>>());
-    let desk = Mutex::new(Desk {
-        ledger,
-        bound,
-        units: units.count(),
-        done: share - waiting.len(),
-        share,
-        waiting: waiting.into_iter(),
-        unsaved: BTreeSet::new(),
-        halted: false,
-        began: Instant::now(),
-        next_save: SHORTEST_SAVE_INTERVAL,
-        next_report: Duration::ZERO,
-    });
-    on_each_thread(share, || {
-        let mut worker = engine.worker(Load::OneBoard { bound })?;
-        let mut running = vec![(0, Counts::default()); worker.lanes()];
-        let mut free: Vec<(usize, Option<usize>)> = (0..worker.lanes()).map(|lane| (lane, None)).collect();
-        loop {
-            for (lane, paused) in free.drain(..) {
-                let Some((unit, earlier)) = desk.lock().take(paused) else { continue };
-                running[lane] = (unit, units.open(&mut *worker, lane, (root, bound), unit, earlier.as_ref()));
+
+    fn take(&self) -> Result<Option<Task>> {
+        let mut queue = self.lock();
+        while let Some(unit) = queue.waiting.next() {
+            if let Some(task) = queue.task(unit) {
+                return Ok(Some(task));
             }
-            let Some((lane, Slice(counts, end))) = worker.run() else { return Ok(()) };
-            let (unit, mut total) = running[lane];
-            total += counts;
-            free.push((lane, matches!(end, End::Paused(_)).then_some(unit)));
-            let mut desk = desk.lock();
-            desk.halted |= !overseer.proceed(counts.generated);
-            desk.hand_in(unit, Slice(total, end), overseer).inspect_err(|_| desk.halted = true)?;
         }
-    })?;
-    let mut desk = desk.lock();
-    let unsaved = desk.unsaved();
-    desk.ledger.settle();
-    if desk.ledger.rounds.contains_key(&bound) {
-        overseer.exchange(unsaved)?.into_iter().for_each(|entry| desk.ledger.apply(entry));
+        Ok(None)
     }
-    Ok(())
+
+    fn hand_in(&self, task: Task, slice: Slice) -> Result<Option<Task>> {
+        let mut queue = self.lock();
+        queue.is_halted |= !queue.share.monitor.proceed(slice.0.generated);
+        let is_answer = queue.key.1 != Pass::All && matches!(slice.1, End::Found(_));
+        queue.record(&task, slice);
+        queue.publish(is_answer).inspect_err(|_| queue.is_halted = true)?;
+        Ok(queue.task(task.id))
+    }
 }
 
-impl Desk<'_> {
-    /// The unit to work on next, and how far it has come. A thread goes on with the one it `paused`.
-    fn take(&mut self, paused: Option<usize>) -> Option<(usize, Option<Slice>)> {
-        let round = self.ledger.rounds.get(&self.bound).filter(|_| !self.halted)?;
-        let unit = paused.into_iter().chain(&mut self.waiting).find(|&unit| !round.is_finished(unit))?;
-        let solved_earlier =
-            self.ledger.has_solution_below(self.bound) || round.first_found.is_some_and(|first| first < unit);
-        (!solved_earlier).then(|| (unit, round.units[unit].clone()))
+impl UnitQueue<'_> {
+    /// What is left of a unit, if it is still needed.
+    fn task(&self, unit: usize) -> Option<Task> {
+        let (round, bound) = (self.state.rounds.get(&self.key).filter(|_| !self.is_halted)?, self.key.0);
+        let is_needed =
+            !round.is_finished(unit) && round.deciding().contains(&unit) && !self.state.has_solution_below(bound);
+        is_needed.then(|| Task {
+            id: unit,
+            root: self.root.clone(),
+            bound,
+            reserve: Reserve::NONE,
+            prefix: self.units.prefix(unit),
+            resume_at: round.resume_at(unit).cloned(),
+        })
     }
 
-    fn hand_in(&mut self, unit: usize, slice: Slice, overseer: &dyn Overseer) -> Result<()> {
-        self.done += usize::from(!matches!(slice.1, End::Paused(_)));
-        let found = matches!(slice.1, End::Found(_));
-        if self.ledger.rounds.contains_key(&self.bound) {
-            self.ledger.record(self.bound, self.units, unit, slice);
-            self.unsaved.insert(unit);
+    fn record(&mut self, task: &Task, Slice(mut counts, end): Slice) {
+        let (unit, Some(round)) = (task.id, self.state.rounds.get_mut(&self.key)) else { return };
+        // If another process has moved the unit on meanwhile, this slice would count its nodes and solutions twice.
+        if round.is_finished(unit) || round.resume_at(unit) != task.resume_at.as_ref() {
+            return;
         }
-        let elapsed = self.began.elapsed();
+        round.units[unit].iter().for_each(|earlier| counts += earlier.0);
+        let end = match end {
+            End::Found(solution) if self.key.1 == Pass::All => {
+                let next = task.prefix.node_after(&solution);
+                round.add_solution(unit, solution, self.share.most_listed);
+                next.map_or(End::Exhausted, End::Paused)
+            }
+            end => end,
+        };
+        self.done += usize::from(!matches!(end, End::Paused(_)));
+        round.record(unit, Slice(counts, end));
+        self.unsaved.insert(unit);
+    }
+
+    /// Reports and saves the progress when that is due. Other shards should hear of an answer at once.
+    fn publish(&mut self, is_answer: bool) -> Result<()> {
+        let (elapsed, monitor) = (self.began.elapsed(), self.share.monitor);
         if elapsed >= self.next_report {
             self.next_report = elapsed + REPORT_INTERVAL;
-            overseer.report(self.bound, self.done, self.share);
+            monitor.observer.report(monitor.instance, self.key.0, self.done, self.owned);
         }
-        // Other shards should hear of a solution at once.
-        if elapsed >= self.next_save || found && elapsed >= SHORTEST_SAVE_INTERVAL {
+        if elapsed >= self.next_save || is_answer && elapsed >= SHORTEST_SAVE_INTERVAL {
             self.next_save = elapsed + (elapsed / 8).clamp(SHORTEST_SAVE_INTERVAL, LONGEST_SAVE_INTERVAL);
-            overseer.exchange(self.unsaved())?.into_iter().for_each(|entry| self.ledger.apply(entry));
+            self.exchange()?;
         }
         Ok(())
     }
 
-    fn unsaved(&mut self) -> Entry {
-        let round = self.ledger.rounds.get(&self.bound);
-        let saved = |unit: usize| Some((unit, round?.units[unit].clone()?));
-        let slices = std::mem::take(&mut self.unsaved).into_iter().filter_map(saved).collect();
-        Entry::Units { bound: self.bound, of: self.units, slices }
+    /// While the pass is open, saves its progress and takes in what other shards have saved.
+    fn exchange(&mut self) -> Result<()> {
+        let (unsaved, (bound, pass)) = (std::mem::take(&mut self.unsaved), self.key);
+        if self.state.rounds.contains_key(&self.key) {
+            self.share.monitor.save(&|| self.state.progress(bound, pass, unsaved.iter().copied()))?;
+            self.share.monitor.fetch()?.into_iter().for_each(|entry| self.state.apply(entry));
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,13 @@
-use super::{estimators::Estimator, ledger::End, *};
+use super::{
+    backend::{Task, WorkQueue},
+    heuristics::Heuristic,
+    slice::{End, Slice},
+    units::Units,
+    worker::{Load, Reserve},
+    *,
+};
 use crate::{
-    Board, Control, Result,
+    Board, Control, Move, Result,
     runtime::{cpu::Level, job::Shard, store::Cache},
     tiles::{
         Frame,
@@ -8,7 +15,6 @@ use crate::{
         tests::{Truth, rng, size},
     },
 };
-use parking_lot::Mutex;
 use rand::{RngExt, seq::SliceRandom};
 
 fn tables(frame: &Frame, count: usize, entries: Entries, cache: &Cache) -> crate::tiles::pdb::TableSet {
@@ -16,24 +22,25 @@ fn tables(frame: &Frame, count: usize, entries: Entries, cache: &Cache) -> crate
     plan.open(&PdbBuilder::new(cache.clone(), u64::MAX), &Control::default()).unwrap()
 }
 
-fn engine(frame: &Frame, guide: Guide, depth: usize, cache: &Cache) -> Engine {
+fn engine(frame: &Frame, heuristic: LoadedHeuristic, depth: usize, cache: &Cache) -> Engine {
     let automaton = Some(Automaton::open(frame.size(), depth, cache, &Control::default()).unwrap());
-    Engine { size: frame.size(), home: frame.home(), guide, automaton, level: crate::runtime::cpu::level() }
+    let (size, home, level) = (frame.size(), frame.home(), crate::runtime::cpu::level());
+    Engine { size, home, heuristic, custom: None, automaton, level, spare_bytes: 1 << 30 }
 }
 
 /// On every position: never too high, of the right parity, and the same whether updated or computed afresh.
-fn assert_admissible<E: Estimator>(estimator: &E, frame: &Frame, truth: &Truth) {
+fn assert_admissible<H: Heuristic>(heuristic: &H, frame: &Frame, truth: &Truth) {
     for board in truth.boards(1) {
         let (labels, distance) = (frame.labels(&board), truth.distance(&board).unwrap());
-        let (state, value) = (estimator.start(&labels), estimator.estimate(&labels));
+        let (state, value) = (heuristic.start(&labels), heuristic.estimate(&labels));
         assert!(value <= distance && value % 2 == distance % 2 && (value == 0) == (distance == 0), "{board}: {value}");
         let blank = labels.iter().position(|&label| label as usize == frame.home()).unwrap();
         for from in frame.size().neighbours(blank) {
             let mut after = labels.clone();
             after.swap(from, blank);
             assert_eq!(
-                estimator.value(&estimator.after(&state, &after, from, blank)),
-                estimator.estimate(&after),
+                heuristic.value(&heuristic.after(&state, &after, from, blank)),
+                heuristic.estimate(&after),
                 "{board}"
             );
         }
@@ -49,10 +56,10 @@ fn every_heuristic_is_admissible_on_every_position() {
         let (size, home) = (frame.size(), frame.home());
         assert_admissible(&Manhattan::new(size, home), &frame, &truth);
         assert_admissible(&LinearConflict::new(size, home), &frame, &truth);
-        assert_admissible(&WalkingDistance::new(size, home), &frame, &truth);
+        assert_admissible(&WalkingDistance::new(size, home, u64::MAX).unwrap(), &frame, &truth);
         assert_admissible(&KorfFelner::new(tables(&frame, 2, Entries::PlainBytes, &cache)), &frame, &truth);
         let [split, whole] = [2, 1].map(|count| {
-            engine(&frame, Guide::ZeroAware(tables(&frame, count, Entries::ZeroAwareBits, &cache)), 2, &cache)
+            engine(&frame, LoadedHeuristic::ZeroAware(tables(&frame, count, Entries::ZeroAwareBits, &cache)), 2, &cache)
         });
         for board in truth.boards(1) {
             let [split, whole] = [&split, &whole].map(|engine| engine.root(&frame.labels(&board)).unwrap());
@@ -74,43 +81,65 @@ fn linear_conflict_counts_tiles_that_must_leave_and_not_pairs() {
     }
 }
 
-/// Keeps what is saved, and stops the search after a number of slices.
-struct Notebook {
-    entries: Mutex<Vec<Entry>>,
-    slices_left: Mutex<u64>,
+/// Searches with every iteration split, and stops every `nodes` nodes.
+fn search_on(backend: &dyn Backend, engine: &Engine, labels: &[u32], nodes: u64) -> SearchState {
+    let mut state = SearchState::default();
+    state.raise(engine.root(labels).unwrap().estimate);
+    while state.solution.is_none() {
+        let (control, bound) = (Control::default().node_limit(nodes), state.lower_bound);
+        let share = Share { shard: Shard::WHOLE, backend, monitor: &Monitor::new(&control), most_listed: 0 };
+        split_iteration(engine, labels, &mut state, (bound, Pass::First), share).unwrap();
+    }
+    state
 }
 
-impl Overseer for Notebook {
-    fn proceed(&self, _: u64) -> bool {
-        let mut left = self.slices_left.lock();
-        *left = left.saturating_sub(1);
-        *left > 0
-    }
-
-    fn exchange(&self, progress: Entry) -> Result<Vec<Entry>> {
-        self.entries.lock().push(serde_json::from_str(&serde_json::to_string(&progress).unwrap()).unwrap());
-        Ok(Vec::new())
-    }
-
-    fn report(&self, _: u32, _: usize, _: usize) {}
+fn split_search(engine: &Engine, labels: &[u32], nodes: u64) -> SearchState {
+    search_on(&Cpu, engine, labels, nodes)
 }
 
-/// Searches with every iteration split, and stops every `slices` slices.
-fn split_search(engine: &Engine, labels: &[u32], slices: u64) -> Ledger {
-    let (root, mut ledger) = (engine.root(labels).unwrap(), Ledger::default());
-    ledger.raise(root.estimate);
-    while ledger.solution.is_none() {
-        let (notebook, bound) =
-            (Notebook { entries: Mutex::default(), slices_left: slices.into() }, ledger.lower_bound);
-        split_iteration(engine, &root, &mut ledger, (bound, Shard::WHOLE), &notebook).unwrap();
-    }
-    ledger
+fn quick_search(engine: &Engine, labels: &[u32]) -> SearchState {
+    let mut state = SearchState::default();
+    quick_iterations(engine, &Cpu, vec![(labels, &mut state)], (None, u64::MAX), &Control::default()).unwrap();
+    state
 }
 
-fn quick_search(engine: &Engine, labels: &[u32]) -> Ledger {
-    let mut ledger = Ledger::default();
-    quick_iterations(engine, vec![(labels, &mut ledger)], (None, u64::MAX), &Control::default()).unwrap();
-    ledger
+/// A back end that takes many tasks at once, searches every other one, and then fails.
+struct Faulty;
+
+impl Backend for Faulty {
+    fn search(&self, engine: &Engine, load: Load, queue: &dyn WorkQueue) -> Result<Vec<Task>> {
+        let (mut worker, mut failed) = (engine.worker(load)?, Vec::new());
+        let taken: Vec<Task> = (0..100).map_while(|_| queue.take().unwrap()).collect();
+        for task in taken.into_iter().rev() {
+            if task.id % 2 == 1 {
+                failed.push(task);
+                continue;
+            }
+            let above = task.open(&mut *worker, 0, engine.metric());
+            let mut slice = worker.run().unwrap().1;
+            slice.0 += above;
+            failed.extend(queue.hand_in(task, slice)?);
+        }
+        Ok(failed)
+    }
+}
+
+#[test]
+fn what_a_back_end_gives_back_or_leaves_is_searched_on_the_processor() {
+    let dir = tempfile::tempdir().unwrap();
+    let (cache, goal, mut rng) = (Cache::at(dir.path()), Board::blank_last(size(3, 3)), rng(2));
+    let frame = Frame::new(&goal);
+    let engine = engine(&frame, LoadedHeuristic::Manhattan(Manhattan::new(frame.size(), frame.home())), 6, &cache);
+    let boards: Vec<Vec<u32>> = (0..9).map(|_| frame.labels(&Board::random(&goal, &mut rng))).collect();
+    let mut states = vec![SearchState::default(); boards.len()];
+    let both = boards.iter().map(Vec::as_slice).zip(&mut states).collect();
+    quick_iterations(&engine, &Faulty, both, (None, u64::MAX), &Control::default()).unwrap();
+    for (labels, quick) in boards.iter().zip(states) {
+        let expected = quick_search(&engine, labels);
+        for state in [quick, search_on(&Faulty, &engine, labels, u64::MAX)] {
+            assert_eq!((&state.solution, &state.iterations), (&expected.solution, &expected.iterations));
+        }
+    }
 }
 
 #[test]
@@ -118,7 +147,8 @@ fn a_narrow_boards_long_solutions_need_no_splitting() {
     let dir = tempfile::tempdir().unwrap();
     let (cache, goal, mut rng) = (Cache::at(dir.path()), Board::blank_last(size(6, 2)), rng(6));
     let frame = Frame::new(&goal);
-    let engine = engine(&frame, Guide::ZeroAware(tables(&frame, 2, Entries::ZeroAwareBits, &cache)), 12, &cache);
+    let engine =
+        engine(&frame, LoadedHeuristic::ZeroAware(tables(&frame, 2, Entries::ZeroAwareBits, &cache)), 12, &cache);
     let mut longest = 0;
     for _ in 0..100 {
         let board = Board::random(&goal, &mut rng);
@@ -133,15 +163,16 @@ fn splitting_loses_no_shallow_solution_and_counts_no_node_twice() {
     let dir = tempfile::tempdir().unwrap();
     let (cache, goal) = (Cache::at(dir.path()), Board::blank_last(size(3, 3)));
     let (frame, truth) = (Frame::new(&goal), Truth::new(&goal));
-    let textbook = engine(&frame, Guide::Manhattan(Manhattan::new(frame.size(), frame.home())), 2, &cache);
-    let batched = engine(&frame, Guide::ZeroAware(tables(&frame, 2, Entries::ZeroAwareBits, &cache)), 12, &cache);
+    let textbook = engine(&frame, LoadedHeuristic::Manhattan(Manhattan::new(frame.size(), frame.home())), 2, &cache);
+    let batched =
+        engine(&frame, LoadedHeuristic::ZeroAware(tables(&frame, 2, Entries::ZeroAwareBits, &cache)), 12, &cache);
     let all = truth.boards(1);
     for board in all.iter().step_by(1999).chain(all.iter().rev().take(40)) {
         let labels = frame.labels(board);
-        let (whole, split) = (quick_search(&textbook, &labels), split_search(&textbook, &labels, 50));
+        let (whole, split) = (quick_search(&textbook, &labels), split_search(&textbook, &labels, 2000));
         assert_eq!(Some(whole.lower_bound), truth.distance(board));
         assert_eq!((&split.solution, &split.iterations), (&whole.solution, &whole.iterations), "{board}");
-        let (quick, split) = (quick_search(&batched, &labels), split_search(&batched, &labels, 50));
+        let (quick, split) = (quick_search(&batched, &labels), split_search(&batched, &labels, 2000));
         assert_eq!((&quick.solution, &split.solution), (&whole.solution, &whole.solution), "{board}");
         // Only the last iteration looks past the solution, and by how much depends on the batches.
         assert_eq!(quick.iterations.split_last().map(|all| all.1), split.iterations.split_last().map(|all| all.1));
@@ -153,8 +184,10 @@ fn a_unit_resumes_from_any_node_with_any_engine() {
     let dir = tempfile::tempdir().unwrap();
     let (cache, goal) = (Cache::at(dir.path()), Board::blank_last(size(4, 3)));
     let (frame, mut rng) = (Frame::new(&goal), rng(5));
-    let plain = engine(&frame, Guide::LinearConflict(LinearConflict::new(frame.size(), frame.home())), 6, &cache);
-    let mut batched = engine(&frame, Guide::ZeroAware(tables(&frame, 2, Entries::ZeroAwareBits, &cache)), 12, &cache);
+    let plain =
+        engine(&frame, LoadedHeuristic::LinearConflict(LinearConflict::new(frame.size(), frame.home())), 6, &cache);
+    let mut batched =
+        engine(&frame, LoadedHeuristic::ZeroAware(tables(&frame, 2, Entries::ZeroAwareBits, &cache)), 12, &cache);
     for level in Level::supported().collect::<Vec<_>>().repeat(10) {
         batched.level = level;
         let labels = frame.labels(&Board::random(&goal, &mut rng));
@@ -162,11 +195,12 @@ fn a_unit_resumes_from_any_node_with_any_engine() {
         let (bound, solution) = (solved.lower_bound, solved.solution.unwrap());
         for engine in [&plain, &batched] {
             let root = engine.root(&labels).unwrap();
-            let units = units::Units::new(frame.size(), &root, bound);
-            let mut worker = engine.worker(engine::Load::OneBoard { bound }).unwrap();
+            let units = Units::new(frame.size(), root.blank, bound, 8);
+            let mut worker = engine.worker(Load::OneBoard { bound }).unwrap();
             let mut run = |unit, from: Option<Path>| {
-                let earlier = from.map(|path| Slice(Counts::default(), End::Paused(path)));
-                units.open(&mut *worker, 0, (&root, bound), unit, earlier.as_ref());
+                let (root, prefix) = (root.clone(), units.prefix(unit));
+                let task = Task { id: unit, root, bound, reserve: Reserve::NONE, prefix, resume_at: from };
+                task.open(&mut *worker, 0, engine.metric());
                 worker.run().unwrap().1.1
             };
             let unit = (0..units.count()).find(|&unit| run(unit, None) != End::Exhausted).unwrap();
@@ -185,17 +219,17 @@ fn a_unit_resumes_from_any_node_with_any_engine() {
 fn nothing_is_concluded_while_an_earlier_unit_is_missing() {
     let entry = |bound, unit, end| Entry::Units { bound, of: 3, slices: vec![(unit, Slice(Counts::default(), end))] };
     let found = |length| End::Found(Path(vec![Move::Up; length]));
-    let mut ledger = Ledger::default();
-    ledger.raise(2);
+    let mut state = SearchState::default();
+    state.raise(2);
     for entry in [entry(4, 1, found(4)), entry(2, 0, End::Exhausted), entry(2, 2, End::Exhausted)] {
-        ledger.apply(entry);
+        state.apply(entry);
     }
-    assert_eq!((ledger.lower_bound, ledger.missing_units(), &ledger.solution), (2, Some((1, 3)), &None));
-    ledger.apply(entry(2, 1, End::Exhausted));
-    ledger.apply(entry(4, 0, End::Paused(Path::default())));
-    assert_eq!((ledger.lower_bound, &ledger.solution), (4, &None));
-    ledger.apply(entry(4, 0, End::Exhausted));
-    assert_eq!(ledger.solution.map(|path| path.0.len()), Some(4));
+    assert_eq!((state.lower_bound, state.missing_units(), &state.solution), (2, Some((1, 3)), &None));
+    state.apply(entry(2, 1, End::Exhausted));
+    state.apply(entry(4, 0, End::Paused(Path::default())));
+    assert_eq!((state.lower_bound, &state.solution), (4, &None));
+    state.apply(entry(4, 0, End::Exhausted));
+    assert_eq!(state.solution.map(|path| path.0.len()), Some(4));
 }
 
 #[test]
@@ -238,17 +272,17 @@ fn every_kernel_agrees_on_any_number_of_partitions() {
         let partitions = (0..views).map(shuffled).collect();
         let catalogue = Catalogue { reflects: false, is_plain: views == 3, ..Catalogue::of(size, 0, partitions) };
         let (frame, builder) = (Frame::new(&goal), PdbBuilder::new(cache.clone(), u64::MAX));
-        let textbook = engine(&frame, Guide::Manhattan(Manhattan::new(size, 0)), 6, &cache);
+        let textbook = engine(&frame, LoadedHeuristic::Manhattan(Manhattan::new(size, 0)), 6, &cache);
         let tables = catalogue.plan().open(&builder, &Control::default()).unwrap();
-        let mut batched = engine(&frame, Guide::ZeroAware(tables), 6, &cache);
+        let mut batched = engine(&frame, LoadedHeuristic::ZeroAware(tables), 6, &cache);
         for _ in 0..10 {
             let mut board = goal.clone();
             (0..120).for_each(|_| _ = board.slide(Move::ALL[rng.random_range(0..4)]));
             let labels = frame.labels(&board);
             let search = |level| {
                 batched.level = level;
-                let ledger = split_search(&batched, &labels, u64::MAX);
-                (ledger.solution, ledger.iterations)
+                let state = split_search(&batched, &labels, u64::MAX);
+                (state.solution, state.iterations)
             };
             let results: Vec<_> = Level::supported().map(search).collect();
             assert!(results.iter().all(|result| *result == results[0]), "{board}");
@@ -258,7 +292,7 @@ fn every_kernel_agrees_on_any_number_of_partitions() {
 }
 
 #[test]
-fn tailoring_saves_nodes_and_keeps_the_solution() {
+fn dynamic_partitioning_saves_nodes_and_keeps_the_solution() {
     let dir = tempfile::tempdir().unwrap();
     let (cache, goal) = (Cache::at(dir.path()), Board::blank_first(size(4, 4)));
     let (frame, builder) = (Frame::new(&goal), PdbBuilder::new(cache.clone(), u64::MAX));
@@ -266,20 +300,20 @@ fn tailoring_saves_nodes_and_keeps_the_solution() {
         ["_abb\naabb\nccdd\nccdd", "_aaa\nbbbb\ncccc\ndddd", "_aab\ncabb\nccdb\ncddd", "_bbb\naacb\naccc\ndddd"];
     let [fixed, tailored] = [stock[0].into(), format!("tailored\n{}", stock.join("\npartition\n"))].map(|text| {
         let tables = Catalogue::parse("test", &text).unwrap().plan().open(&builder, &Control::default()).unwrap();
-        engine(&frame, Guide::ZeroAware(tables), 10, &cache)
+        engine(&frame, LoadedHeuristic::ZeroAware(tables), 10, &cache)
     });
     let (mut rng, mut nodes) = (rng(10), [0, 0]);
     for _ in 0..8 {
         let labels = frame.labels(&Board::random(&goal, &mut rng));
-        let ledgers = [&fixed, &tailored].map(|engine| split_search(engine, &labels, u64::MAX));
-        assert_eq!(ledgers[0].solution, ledgers[1].solution);
+        let states = [&fixed, &tailored].map(|engine| split_search(engine, &labels, u64::MAX));
+        assert_eq!(states[0].solution, states[1].solution);
         assert_eq!(
-            ledgers[1].iterations,
-            split_search(&tailored, &labels, 300).iterations,
+            states[1].iterations,
+            split_search(&tailored, &labels, 100_000).iterations,
             "a resumed search chooses alike"
         );
-        for (nodes, ledger) in nodes.iter_mut().zip(ledgers) {
-            *nodes += ledger.iterations.iter().map(|iteration| iteration.1.generated).sum::<u64>();
+        for (nodes, state) in nodes.iter_mut().zip(states) {
+            *nodes += state.iterations.iter().map(|iteration| iteration.1.generated).sum::<u64>();
         }
     }
     assert!(nodes[1] < nodes[0], "{nodes:?}");

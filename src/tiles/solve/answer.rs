@@ -1,15 +1,13 @@
 //! What a search says of a board.
 
-use crate::{
-    Move, StopReason,
-    tiles::{
-        Metric,
-        ida::{Census, Iteration},
-    },
-};
+use crate::{Move, Moves, StopReason, tiles::Metric};
+use serde::{Serialize, Serializer};
 
 /// How much is proved of a board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// It serialises as `optimal`, `optimal_if_admissible`, `bounded`, `unsolvable` or `stopped`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
     /// The moves are proved to be a shortest solution.
@@ -27,22 +25,48 @@ pub enum Status {
 
 impl Status {
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Optimal => "optimal",
-            Self::OptimalIfAdmissible | Self::Bounded => "bounded",
-            Self::Unsolvable => "unsolvable",
-            Self::Stopped(_) => "stopped",
-        }
+        self.into()
     }
 }
 
-/// The result for one board.
-#[derive(Clone, Debug)]
+impl Serialize for Status {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// The work done under one bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Iteration {
+    /// The length of the solutions that were looked for.
+    pub bound: u32,
+    /// Nodes whose children were generated.
+    pub expanded: u64,
+    /// Nodes whose estimate was computed.
+    pub generated: u64,
+}
+
+/// The shortest solutions of a board.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct AllSolutions {
+    /// How many were found.
+    pub count: u64,
+    /// The blank's moves in the first of those, as many as were asked for and fit in memory. Each has been replayed.
+    pub listed: Vec<Moves>,
+    /// Whether there are no others. It is false after a stop.
+    pub is_complete: bool,
+}
+
+/// The result for one board. Its moves serialise as `blank_moves`, one of `udlr` for each step.
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Answer {
     /// How much is proved.
     pub status: Status,
     /// The blank's moves in the best solution found. They have been replayed to the goal.
+    #[serde(rename = "blank_moves", serialize_with = "in_letters")]
     pub moves: Option<Vec<Move>>,
     /// No solution is shorter than this. It is 0 for an unsolvable board.
     pub lower_bound: u64,
@@ -50,28 +74,22 @@ pub struct Answer {
     pub expanded: u64,
     /// Nodes whose estimate was computed, over all iterations. The start counts once.
     pub generated: u64,
-    pub(crate) iterations: Vec<Iteration>,
-    pub(crate) metric: Metric,
-    /// All the shortest solutions, in the user's moves, if they were looked for.
-    pub(crate) census: Option<Census>,
+    /// The work by bound, lowest first. The counting of all solutions is not in it.
+    pub iterations: Vec<Iteration>,
+    /// What [`Answer::length`] and the lower bound count.
+    pub metric: Metric,
+    /// All the shortest solutions, if they were [asked for](crate::Solver::all) and their length is known.
+    pub all: Option<AllSolutions>,
 }
 
 impl Answer {
     pub(crate) fn without_search(status: Status, moves: Option<Vec<Move>>, lower_bound: u64) -> Self {
-        Self {
-            status,
-            moves,
-            lower_bound,
-            expanded: 0,
-            generated: 0,
-            iterations: Vec::new(),
-            metric: Metric::SingleTile,
-            census: None,
-        }
+        let (iterations, metric) = (Vec::new(), Metric::SingleTile);
+        Self { status, moves, lower_bound, expanded: 0, generated: 0, iterations, metric, all: None }
     }
 
-    /// Of the best solution found, in the metric that was asked for.
-    pub(crate) fn length(&self) -> Option<u64> {
+    /// The length of the best solution found, in the metric that was asked for.
+    pub fn length(&self) -> Option<u64> {
         self.moves.as_ref().map(|moves| self.metric.length(moves) as u64)
     }
 
@@ -82,4 +100,8 @@ impl Answer {
         }
         self.length().is_some_and(|length| length <= moves).then_some(true)
     }
+}
+
+fn in_letters<S: Serializer>(moves: &Option<Vec<Move>>, serializer: S) -> Result<S::Ok, S::Error> {
+    moves.clone().map(Moves::from).serialize(serializer)
 }

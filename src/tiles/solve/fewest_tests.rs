@@ -66,10 +66,10 @@ fn counts_equal_the_paths_through_the_layers() {
         let tables = if goal.size().width() > 1 { Heuristic::ZeroAware } else { Heuristic::Auto };
         let lists = |settings, threads| -> Vec<Vec<Vec<Move>>> {
             let list = |(board, answer): (&Board, Answer)| {
-                let census = answer.census.unwrap();
-                let listed: Vec<_> = census.listed.into_iter().map(|path| path.0).collect();
+                let all = answer.all.unwrap();
+                let listed: Vec<_> = all.listed.iter().map(|moves| moves.to_vec()).collect();
                 let distinct: std::collections::HashSet<_> = listed.iter().collect();
-                assert_eq!([census.count, distinct.len() as u64], [truth.solutions(board); 2], "{board} to {goal}");
+                assert_eq!([all.count, distinct.len() as u64], [truth.solutions(board); 2], "{board} to {goal}");
                 assert_eq!(listed.first(), answer.moves.as_ref());
                 listed
             };
@@ -86,13 +86,13 @@ fn counts_equal_the_paths_through_the_layers() {
 fn a_short_list_is_the_start_of_the_whole_one() {
     let goal = Board::blank_last(size(3, 3));
     let boards = ["8 6 7/2 5 4/3 0 1".parse().unwrap()];
-    let census = |most| {
+    let all = |most| {
         let question = Question { metric: Metric::SingleTile, most_listed: Some(most) };
-        solve(&goal, &boards, guided_by(Heuristic::Auto), question, 4).remove(0).census.unwrap()
+        solve(&goal, &boards, guided_by(Heuristic::Auto), question, 4).remove(0).all.unwrap()
     };
-    let whole = census(usize::MAX);
+    let whole = all(usize::MAX);
     for most in [0, 1, 7] {
-        assert_eq!((census(most).count, &census(most).listed[..]), (whole.count, &whole.listed[..most]));
+        assert_eq!((all(most).count, &all(most).listed[..]), (whole.count, &whole.listed[..most]));
     }
 }
 

@@ -1,4 +1,4 @@
-//! The solver's records in a job's journal: each is a board's number and an [`Entry`] of its ledger.
+//! The solver's records in a job's journal: each is a board's number and an [`Entry`] of its search.
 
 use crate::{
     Control, Result,

@@ -1,20 +1,24 @@
-//! Optimal solutions: chooses tables, runs the search, and returns a typed answer.
+//! Optimal solutions: a [`Solver`] chooses tables, runs the search, and returns an [`Answer`] for each board.
 
 mod answer;
-mod case;
+mod candidates;
 #[cfg(test)]
 mod fewest_tests;
-mod guides;
+mod folder;
+mod instance;
 pub(crate) mod journal;
-mod ladder;
+mod search;
+mod selector;
 mod settings;
-mod slide_ladder;
 mod solver;
+#[cfg(test)]
+mod solver_tests;
 #[cfg(test)]
 mod tests;
 
-pub use answer::{Answer, Status};
-pub(crate) use case::{Case, Keeper, Limits, Question};
-pub(crate) use ladder::{automaton_for, best_plan, engine_for, user_plan};
-pub(crate) use settings::{Heuristic, Settings};
+pub use answer::{AllSolutions, Answer, Iteration, Status};
+pub(crate) use candidates::{automaton_for, best_plan, engine_for, user_plan};
+pub(crate) use instance::{Instance, KnownFamilies, Recognise};
+pub use settings::Heuristic;
+pub(crate) use settings::{Limits, Question, Settings};
 pub use solver::Solver;

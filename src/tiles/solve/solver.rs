@@ -1,20 +1,27 @@
-//! The solver: runs a batch of boards up the ladder of heuristics.
+//! The solver's options and its public calls.
 
-use super::{Answer, Case, Keeper, Limits, Question, Settings, Status, guides::Guides};
+use super::{
+    answer::Answer,
+    folder::{self, Recorder},
+    instance::Instance,
+    search::Search,
+    selector::HeuristicSelector,
+    settings::{Heuristic, Limits, Question, Settings},
+};
 use crate::{
     Board, Control, Error, Result, StopReason,
-    runtime::store::Cache,
+    runtime::{Progress, Shard, job::Job, store::Cache},
     tiles::{
-        Frame,
-        ida::{self, Custom, Entry, Ledger, Overseer},
+        Frame, Metric,
+        ida::{Custom, SearchObserver},
         pdb::Catalogue,
     },
 };
-use std::{
-    path::PathBuf,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
-    time::Instant,
-};
+use serde_json::json;
+use std::{path::PathBuf, time::Duration};
+
+/// The boards whose searches are held in memory at once.
+const WINDOW_BOARDS: usize = 4096;
 
 /// Finds shortest solutions for one goal, on the threads of the current rayon pool.
 ///
@@ -37,299 +44,305 @@ use std::{
 pub struct Solver {
     frame: Frame,
     settings: Settings,
-    control: Control,
+    /// Whether the caller has named a built-in heuristic, which a heuristic of their own then joins.
+    has_built_in: bool,
     question: Question,
-    ladder: Option<Guides>,
+    limits: Limits,
+    work_dir: Option<PathBuf>,
+    control: Control,
+    selector: Option<HeuristicSelector>,
 }
 
 impl Solver {
-    /// A solver with the default cache folder and memory budget, and no limits.
+    /// A solver for single-tile moves, with the default cache folder and memory budget, and no limits.
     pub fn new(goal: &Board) -> Self {
-        Self::with(goal, Settings::default(), Control::default())
+        Self { has_built_in: false, ..Self::with(goal, Settings::default(), Control::default()) }
     }
 
     pub(crate) fn with(goal: &Board, settings: Settings, control: Control) -> Self {
-        Self { frame: Frame::new(goal), settings, control, question: Question::default(), ladder: None }
+        let (frame, question, limits) = (Frame::new(goal), Question::default(), Limits::default());
+        Self { frame, settings, has_built_in: true, question, limits, work_dir: None, control, selector: None }
     }
 
-    pub(crate) fn asking(mut self, question: Question) -> Self {
-        // The automaton keeps one shortest solution, and loses others.
-        self.settings.duplicate_pruning &= question.most_listed.is_none();
-        Self { question, ladder: None, ..self }
+    pub(crate) fn asking(self, question: Question) -> Self {
+        Self { question, selector: None, ..self }
     }
 
-    /// Keeps the tables, and the building of them, within this many bytes.
+    fn set(mut self, change: impl FnOnce(&mut Settings)) -> Self {
+        change(&mut self.settings);
+        Self { selector: None, ..self }
+    }
+
+    /// What counts as a move.
+    #[must_use]
+    pub fn metric(self, metric: Metric) -> Self {
+        let question = Question { metric, ..self.question };
+        self.asking(question)
+    }
+
+    /// Counts all the shortest solutions, and lists the first `max_solutions` of them, or as many as fit in memory.
+    ///
+    /// ```
+    /// # let cache = tempfile::tempdir().unwrap();
+    /// let board: optile::Board = "8 6 7/2 5 4/3 0 1".parse()?;
+    /// let mut solver = optile::Solver::new(&optile::Board::blank_last(board.size())).all(5);
+    /// # let mut solver = solver.cache_dir(cache.path());
+    /// let all = solver.solve(&board)?.all.unwrap();
+    /// assert_eq!((all.count, all.listed.len()), (40, 5));
+    /// # Ok::<(), optile::Error>(())
+    /// ```
+    #[must_use]
+    pub fn all(self, max_solutions: usize) -> Self {
+        let question = Question { most_listed: Some(max_solutions), ..self.question };
+        self.asking(question)
+    }
+
+    /// Counts all the shortest solutions, and lists none.
+    #[must_use]
+    pub fn count(self) -> Self {
+        self.all(0)
+    }
+
+    /// Gives up on a board with [`Status::Bounded`](crate::Status::Bounded) once it has proved that more than `moves`
+    /// moves are needed.
+    #[must_use]
+    pub fn within(mut self, moves: u32) -> Self {
+        self.limits.within = Some(moves);
+        self
+    }
+
+    /// Keeps the search, its tables and the building of them within this many bytes.
     #[must_use]
     pub fn memory(self, bytes: u64) -> Self {
-        Self { settings: Settings { memory: bytes, ..self.settings }, ladder: None, ..self }
+        self.set(|settings| settings.memory = bytes)
     }
 
     /// Keeps tables here, not in `OPTILE_CACHE_DIR` or the platform's cache folder.
     #[must_use]
     pub fn cache_dir(self, dir: impl Into<PathBuf>) -> Self {
-        Self { settings: Settings { cache: Cache::at(dir), ..self.settings }, ladder: None, ..self }
+        self.set(|settings| settings.cache = Cache::at(dir))
     }
 
-    /// Uses the tables of a partition file, given as its text, in place of the default ones.
-    pub fn partitions(self, text: &str) -> Result<Self> {
-        let catalogue = Some(Catalogue::parse("the partitions", text)?);
-        Ok(Self { settings: Settings { catalogue, ..self.settings }, ladder: None, ..self })
+    /// Chooses the built-in heuristic. The default is [`Heuristic::Auto`].
+    #[must_use]
+    pub fn built_in(self, heuristic: Heuristic) -> Self {
+        Self { has_built_in: true, ..self.set(|settings| settings.heuristic = heuristic) }
     }
 
-    /// Guides the search by your own lower bound on the moves left, in place of any table.
+    /// Uses the tables of these partitions in place of the default ones.
+    #[must_use]
+    pub fn partition(self, catalogue: Catalogue) -> Self {
+        self.set(|settings| settings.catalogue = Some(catalogue))
+    }
+
+    /// As [`Solver::partition`], from the text of a partition file.
     ///
-    /// `estimate` gets the tiles row by row, with 0 for the blank. The search takes the greater of it and the Manhattan
-    /// distance, rounded up to the parity that every solution has. It need not be consistent. The solver cannot prove that
-    /// it never overestimates, so answers are [`Status::OptimalIfAdmissible`], and their bounds rest on the same condition.
+    /// # Errors
+    /// [`Error::Input`] if the text is no such file.
+    pub fn partitions(self, text: &str) -> Result<Self> {
+        Ok(self.partition(Catalogue::parse("the partitions", text)?))
+    }
+
+    /// Guides the search by your own lower bound on the moves left.
+    ///
+    /// `estimate` gets the tiles row by row, with 0 for the blank. It need not be consistent. The search takes the
+    /// greater of it and the Manhattan distance. To combine it with tables or partitions instead, call
+    /// [`Solver::built_in`] too: `estimate` is then asked only about the boards that those do not rule out.
+    ///
+    /// The solver cannot prove that it never overestimates. So answers are
+    /// [`Status::OptimalIfAdmissible`](crate::Status::OptimalIfAdmissible), and their bounds rest on the same condition.
     #[must_use]
     pub fn heuristic(self, estimate: impl Fn(&[u32]) -> u32 + Send + Sync + 'static) -> Self {
-        Self { settings: Settings { custom: Some(Custom::new(estimate)), ..self.settings }, ladder: None, ..self }
+        self.set(|settings| settings.custom = Some(Custom::new(estimate)))
     }
 
-    /// Obeys these limits. A board that they cut short gets [`Status::Stopped`].
+    /// With `false`, searches duplicate move sequences too, as textbook IDA\* does.
+    #[must_use]
+    pub fn duplicate_pruning(self, prunes: bool) -> Self {
+        self.set(|settings| settings.duplicate_pruning = prunes)
+    }
+
+    /// Obeys these limits, and reports progress and notices through them. A board that they cut short gets
+    /// [`Status::Stopped`](crate::Status::Stopped).
     #[must_use]
     pub fn control(self, control: Control) -> Self {
         Self { control, ..self }
     }
 
-    /// A shortest solution.
-    pub fn solve(&mut self, board: &Board) -> Result<Answer> {
-        Ok(self.solve_each(std::slice::from_ref(board), Limits::default())?.remove(0))
+    /// Gives up on a board after this long, and goes on to the next.
+    #[must_use]
+    pub fn instance_time_limit(mut self, limit: Duration) -> Self {
+        self.limits.time_each = Some(limit);
+        self
     }
 
-    /// As [`Solver::solve`], but gives up with [`Status::Bounded`] once it has proved
-    /// that more than `moves` moves are needed.
+    /// Gives up on a board after about this many generated nodes, and goes on to the next.
+    #[must_use]
+    pub fn instance_node_limit(mut self, nodes: u64) -> Self {
+        self.limits.nodes_each = Some(nodes);
+        self
+    }
+
+    /// Keeps finished work in this folder. The same call, with the same boards and options, resumes it.
+    #[must_use]
+    pub fn work_dir(self, dir: impl Into<PathBuf>) -> Self {
+        Self { work_dir: Some(dir.into()), ..self }
+    }
+
+    /// Does one share of the job in [`Solver::work_dir`]: whole boards, or parts of each if there are fewer boards than
+    /// shards. An answer that lacks other shards' work is stopped by [`StopReason::OtherShards`]. Once they have all
+    /// run, the same call without a shard gives every answer.
+    #[must_use]
+    pub fn shard(mut self, shard: Shard) -> Self {
+        self.limits.shard = shard;
+        self
+    }
+
+    /// A shortest solution.
+    ///
+    /// # Errors
+    /// As for [`Solver::solve_many`].
+    pub fn solve(&mut self, board: &Board) -> Result<Answer> {
+        Ok(self.solve_many(std::slice::from_ref(board))?.remove(0))
+    }
+
+    /// As [`Solver::solve`], with [`Solver::within`] set for this call alone.
+    ///
+    /// # Errors
+    /// As for [`Solver::solve_many`].
     pub fn solve_within(&mut self, board: &Board, moves: u32) -> Result<Answer> {
-        Ok(self.solve_each(std::slice::from_ref(board), Limits { within: Some(moves), ..Limits::default() })?.remove(0))
+        let usual = self.limits.within.replace(moves);
+        let answer = self.solve(board);
+        self.limits.within = usual;
+        answer
     }
 
     /// A shortest solution of each board, in order. It is several times faster than one call a board.
+    ///
+    /// A stop is no error: each board still gets an answer, with the bound proved so far.
+    ///
+    /// # Errors
+    /// [`Error::Input`] if a board has not the goal's size, options contradict each other, or the work folder is another
+    /// job's. [`Error::Limit`] if the heuristic does not fit the board or the memory. [`Error::Io`] or
+    /// [`Error::Damaged`] for the work folder and the cache.
     pub fn solve_many(&mut self, boards: &[Board]) -> Result<Vec<Answer>> {
-        self.solve_each(boards, Limits::default())
-    }
-
-    pub(crate) fn solve_each(&mut self, boards: &[Board], terms: Limits) -> Result<Vec<Answer>> {
-        let mut cases = boards.iter().map(|board| self.case(0, board)).collect::<Result<Vec<_>>>()?;
         let mut answers = Vec::with_capacity(boards.len());
-        let is_custom = self.settings.custom.is_some();
-        self.run(&mut cases, terms, &(), |mut answer, _| {
-            if is_custom && answer.status == Status::Optimal {
-                answer.status = Status::OptimalIfAdmissible;
-            }
+        self.solve_each(boards, |answer| {
             answers.push(answer);
             Ok(())
         })?;
         Ok(answers)
     }
 
+    /// As [`Solver::solve_many`], but hands over each answer as soon as those before it are known.
+    ///
+    /// # Errors
+    /// As for [`Solver::solve_many`], and any error of `take`, which ends the work.
+    pub fn solve_each(&mut self, boards: &[Board], mut take: impl FnMut(Answer) -> Result<()>) -> Result<()> {
+        self.settle_heuristic()?;
+        let (job, control, Limits { shard, within, .. }) = (self.open_job(boards)?, self.control.clone(), self.limits);
+        let by_subtrees = self.question.most_listed.is_none() && (boards.len() as u64) < shard.count();
+        let (of_boards, of_subtrees) = if by_subtrees { (Shard::WHOLE, shard) } else { (shard, Shard::WHOLE) };
+        let (recorder, total) =
+            (Recorder::new(job.as_ref(), by_subtrees, boards.len(), &control)?, boards.len() as u64);
+        for (first, window) in (0..).step_by(WINDOW_BOARDS).zip(boards.chunks(WINDOW_BOARDS)) {
+            control.report(Progress::new("solving", first, total));
+            let (mut own, mut others) = (Vec::new(), Vec::new());
+            for (number, board) in (first..).zip(window) {
+                let mut instance = self.instance(number, board)?;
+                recorder.restore(&mut instance)?;
+                if of_boards.owns(number) {
+                    own.push(instance);
+                } else {
+                    others.push((number, instance.answer(&self.frame, within, StopReason::OtherShards)?));
+                }
+            }
+            let boards_to_come = (total - first - window.len() as u64) / of_boards.count();
+            let limits = Limits { shard: of_subtrees, boards_to_come, ..self.limits };
+            let (mut others, mut next) = (others.into_iter().peekable(), first);
+            self.run(&mut own, limits, &recorder, |answer, _| {
+                while let Some((_, earlier)) = others.next_if(|other| other.0 == next) {
+                    take(earlier)?;
+                    next += 1;
+                }
+                next += 1;
+                take(answer)
+            })?;
+            others.try_for_each(|(_, answer)| take(answer))?;
+        }
+        job.as_ref().map_or(Ok(()), Job::commit)
+    }
+
+    /// Loads or builds the first tables now, so that they are no part of a board's time.
+    ///
+    /// # Errors
+    /// As for [`Solver::solve_many`], and [`Error::Stopped`].
+    pub fn prepare(&mut self) -> Result<()> {
+        self.settle_heuristic()?;
+        let mut search = self.search(Limits::default(), &());
+        let control = search.control;
+        search.selector()?.engine(0, control).map(drop)
+    }
+
+    /// The heuristic in use, such as `zero-aware 7-8 x2`, and its files in the cache. It is `none` before any search.
+    pub fn tables(&self) -> (String, Vec<String>) {
+        let current = self.selector.as_ref().map(HeuristicSelector::current);
+        current.map_or(("none".into(), Vec::new()), |candidate| (candidate.name(), candidate.files()))
+    }
+
+    /// Puts a user's heuristic in place of all tables unless a built-in one was named, and checks the options.
+    fn settle_heuristic(&mut self) -> Result<()> {
+        if self.settings.custom.is_some() && !self.has_built_in {
+            (self.settings.heuristic, self.settings.catalogue) = (Heuristic::Manhattan, None);
+        }
+        self.settings.check(self.question)
+    }
+
+    fn open_job(&self, boards: &[Board]) -> Result<Option<Job>> {
+        let Limits { shard, within, .. } = self.limits;
+        let Some(dir) = &self.work_dir else {
+            let needs_folder =
+                || Error::input("option `shard`", "shards meet in a folder, so it needs option `work_dir`");
+            return if shard == Shard::WHOLE { Ok(None) } else { Err(needs_folder()) };
+        };
+        let mut spec = json!({
+            "boards": boards.len(),
+            "input_checksum": folder::fingerprint(boards),
+            "goal_checksum": folder::fingerprint(std::slice::from_ref(self.frame.goal())),
+            "within": within,
+            "max_solutions": self.question.most_listed,
+        });
+        self.settings.describe(self.question, &mut spec);
+        Job::open(dir, folder::FORMAT, &spec, shard, &self.control).map(Some)
+    }
+
     pub(crate) fn frame(&self) -> &Frame {
         &self.frame
     }
 
-    pub(crate) fn case<'a>(&self, number: u64, board: &'a Board) -> Result<Case<'a>> {
-        Case::new(number, board, &self.frame, self.question, &self.control)
-    }
-
-    /// Loads or builds the first tables now, so that they are no part of a board's time.
-    pub(crate) fn prepare(&mut self) -> Result<()> {
-        let control = self.control.clone();
-        self.ladder()?.engine(0, &control).map(drop)
+    pub(crate) fn instance<'a>(&self, number: u64, board: &'a Board) -> Result<Instance<'a>> {
+        Instance::new(number, board, &self.frame, (self.question, &self.settings), &self.control)
     }
 
     pub(crate) fn resident_bytes(&self) -> u64 {
-        self.ladder.as_ref().map_or(0, Guides::resident_bytes)
+        self.selector.as_ref().map_or(0, HeuristicSelector::resident_bytes)
     }
 
-    /// The heuristic in use, and its files in the cache.
-    pub(crate) fn tables(&self) -> (String, Vec<String>) {
-        self.ladder.as_ref().map_or(("none".into(), Vec::new()), Guides::tables)
-    }
-
-    fn ladder(&mut self) -> Result<&mut Guides> {
-        Ok(match &mut self.ladder {
-            Some(ladder) => ladder,
-            none => none.insert(Guides::new(&self.frame, &self.settings, self.question.metric)?),
-        })
-    }
-
-    /// Works on each case, and hands over one answer for each, in order. A stop still gives every answer.
+    /// Works on each instance, and hands over one answer for each, in order. That uses up their states.
     ///
     /// `deliver` is also told when a wait may follow, so that it can flush its output.
     pub(crate) fn run(
         &mut self,
-        mut cases: &mut [Case],
-        terms: Limits,
-        keeper: &impl Keeper,
+        instances: &mut [Instance],
+        limits: Limits,
+        observer: &dyn SearchObserver,
         mut deliver: impl FnMut(Answer, bool) -> Result<()>,
     ) -> Result<()> {
-        while !cases.is_empty() {
-            let generated_before: Vec<u64> =
-                cases.iter().take(MOST_AT_ONCE).map(|case| generated(&case.ledger)).collect();
-            let count = self.begin(cases, terms, keeper)?;
-            let (batch, later) = cases.split_at_mut(count);
-            let mut open = batch.iter().filter(|case| !case.is_decided(terms.within)).count() as u64;
-            for (at, before) in generated_before.into_iter().take(count).enumerate() {
-                let pause_follows = batch.get(at + 1).is_none_or(|next| !next.is_decided(terms.within));
-                let case = &mut batch[at];
-                let mut stop = StopReason::OtherShards;
-                if !case.is_decided(terms.within) {
-                    open -= 1;
-                    let boards_to_come = terms.boards_to_come + later.len() as u64 + open;
-                    let spent = generated(&case.ledger).saturating_sub(before);
-                    match self.finish(case, Limits { boards_to_come, ..terms }, spent, keeper) {
-                        Err(Error::Stopped(reason)) => stop = reason,
-                        other => other?,
-                    }
-                }
-                deliver(case.answer(&self.frame, terms.within, stop)?, pause_follows)?;
-            }
-            cases = later;
-        }
-        Ok(())
+        self.search(limits, observer).run(instances, &mut deliver)
     }
 
-    /// Runs the small iterations of the first few cases, and says how many those are.
-    fn begin(&mut self, cases: &mut [Case], terms: Limits, keeper: &impl Keeper) -> Result<usize> {
-        let (control, most) = (self.control.clone(), cases.len().min(MOST_AT_ONCE));
-        if cases[..most].iter().all(|case| case.is_decided(terms.within)) || control.stopped().is_some() {
-            return Ok(most);
-        }
-        let ladder = self.ladder()?;
-        let foreseen = ladder.nodes_for(cases.len() as u64 + terms.boards_to_come);
-        if let Err(fault) = ladder.engine(foreseen, &control) {
-            return if matches!(fault, Error::Stopped(_)) { Ok(most) } else { Err(fault) };
-        }
-        let count = most.min(ladder.batch_size());
-        let mut open: Vec<&mut Case> =
-            cases[..count].iter_mut().filter(|case| !case.is_decided(terms.within)).collect();
-        let boards = open.iter_mut().map(|case| (&case.labels[..], &mut case.ledger)).collect();
-        let limits = (terms.within, terms.nodes_each.unwrap_or(u64::MAX));
-        let nodes_before = control.nodes();
-        ida::quick_iterations(ladder.engine(0, &control)?, boards, limits, &control)?;
-        ladder.spend(control.nodes() - nodes_before, open.len() as u64);
-        for case in
-            open.iter().filter(|case| case.ledger.is_decided(terms.within) || !case.ledger.iterations.is_empty())
-        {
-            keeper.save(case.number, || case.ledger.proved())?;
-        }
-        Ok(count)
-    }
-
-    /// Runs a case's large iterations, each on all threads. It has used `spent` nodes in this run.
-    fn finish(&mut self, case: &mut Case, terms: Limits, spent: u64, keeper: &impl Keeper) -> Result<()> {
-        let control = self.control.clone();
-        let mut watch =
-            Watch { case: case.number, keeper, control: &control, terms, began: Instant::now(), nodes: spent.into() };
-        let (mut bound, question, memory) = (0, self.question, self.settings.memory);
-        loop {
-            watch.check()?;
-            let ladder = self.ladder()?;
-            let each = next_iteration_nodes(&case.ledger).min(terms.nodes_each.unwrap_or(u64::MAX)) / terms.shard.count;
-            let others = ladder.nodes_for(terms.boards_to_come);
-            let pause = Instant::now();
-            let engine = ladder.engine(each.saturating_add(others), &control)?;
-            watch.began += pause.elapsed();
-
-            let root = engine.root(&case.labels)?;
-            if case.awaits_census() {
-                let listed = (case.ledger.lower_bound, most_listed(case, question, memory));
-                let census = ida::take_census(engine, &root, listed, &watch)?;
-                ladder.spend(census.counts.generated, 0);
-                if census.is_complete {
-                    keeper.save(case.number, || Entry::Census(census.clone()))?;
-                }
-                case.ledger.census = Some(census);
-                return watch.check();
-            }
-            case.ledger.raise(root.estimate);
-            keeper.save(case.number, || case.ledger.proved())?;
-            // A shard goes on to the next bound without waiting for the others, which may not even have started.
-            bound = case.ledger.lower_bound.max(bound);
-            let is_needless = case.ledger.has_solution_below(bound) || bound > case.ledger.lower_bound + LONGEST_LEAD;
-            if case.is_decided(terms.within) || is_needless || terms.within.is_some_and(|limit| bound > limit) {
-                return Ok(());
-            }
-            if bound > ida::LONGEST_BOUND {
-                return Err(Error::Limit(format!(
-                    "the board needs at least {bound} moves, far past what a search can reach"
-                )));
-            }
-            let nodes_before = watch.nodes.load(Relaxed);
-            ida::split_iteration(engine, &root, &mut case.ledger, (bound, terms.shard), &watch)?;
-            ladder.spend(watch.nodes.load(Relaxed) - nodes_before, 0);
-            if case.ledger.lower_bound > bound || case.ledger.solution.is_some() {
-                keeper.save(case.number, || case.ledger.proved())?;
-            }
-            if case.is_decided(terms.within) {
-                return Ok(());
-            }
-            bound += question.metric.stride();
-        }
-    }
-}
-
-/// How far a shard may run ahead of the proved bound. Only one whose units are all empty gets this far.
-const LONGEST_LEAD: u32 = 64;
-/// Bounds the work that a kill can lose, and the wait for the first answer.
-const MOST_AT_ONCE: usize = 4096;
-
-/// How many of a case's solutions to keep: those asked for, or as many as fit in a small part of the memory.
-fn most_listed(case: &Case, question: Question, memory: u64) -> usize {
-    // A listed solution is held in the frame, in the user's moves, and as text.
-    let bytes_each = 8 * (case.ledger.best().map_or(0, |path| path.0.len()) as u64 + 32);
-    question.most_listed.unwrap_or(0).min((memory / 4 / bytes_each).try_into().unwrap_or(usize::MAX))
-}
-
-fn generated(ledger: &Ledger) -> u64 {
-    ledger.all_iterations().map(|iteration| iteration.1.generated).sum()
-}
-
-/// The last finished iteration's nodes times the growth that led to it, or what is already done of the next.
-fn next_iteration_nodes(ledger: &Ledger) -> u64 {
-    let mut finished = ledger.iterations.iter().rev().map(|iteration| iteration.1.generated);
-    let (last, before) = (finished.next().unwrap_or(0), finished.next().unwrap_or(0));
-    ledger
-        .all_iterations()
-        .map(|iteration| iteration.1.generated)
-        .fold(last.saturating_mul((last / before.max(1)).clamp(3, 10)), u64::max)
-}
-
-/// Holds one case to its limits.
-struct Watch<'a, K> {
-    case: u64,
-    keeper: &'a K,
-    control: &'a Control,
-    terms: Limits,
-    began: Instant,
-    nodes: AtomicU64,
-}
-
-impl<K> Watch<'_, K> {
-    fn check(&self) -> Result<()> {
-        self.control.check()?;
-        if self.terms.nodes_each.is_some_and(|limit| self.nodes.load(Relaxed) >= limit) {
-            Err(Error::Stopped(StopReason::NodeLimit))
-        } else if self.terms.time_each.is_some_and(|limit| self.began.elapsed() >= limit) {
-            Err(Error::Stopped(StopReason::TimeLimit))
-        } else {
-            Ok(())
-        }
-    }
-}
-
-impl<K: Keeper> Overseer for Watch<'_, K> {
-    fn proceed(&self, generated: u64) -> bool {
-        self.control.add_nodes(generated);
-        self.nodes.fetch_add(generated, Relaxed);
-        self.check().is_ok()
-    }
-
-    fn exchange(&self, progress: Entry) -> Result<Vec<Entry>> {
-        self.keeper.save(self.case, || progress)?;
-        self.keeper.fetch(self.case)
-    }
-
-    fn report(&self, bound: u32, units_done: usize, units: usize) {
-        self.keeper.report(self.case, bound, units_done, units);
+    fn search<'a>(&'a mut self, limits: Limits, observer: &'a dyn SearchObserver) -> Search<'a> {
+        let Self { frame, settings, question, control, selector, .. } = self;
+        Search { frame, settings, question: *question, limits, selector, observer, control }
     }
 }

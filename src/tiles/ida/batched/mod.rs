@@ -10,18 +10,17 @@ mod stacks;
 mod vector;
 
 use super::{
-    Arrival, Automaton, Counts, Root, Worker,
-    engine::Load,
-    ledger::{End, Slice},
+    automaton::Automaton,
+    slice::{Counts, End, Slice},
+    worker::{Arrival, Load, Reserve, Root, Worker},
 };
 use crate::{Move, Result, runtime::cpu::Level, tiles::pdb::TableSet};
 use scalar::Scalar;
+pub(super) use stacks::MOST_VECTOR_VIEWS;
 use stacks::{Layout, Stacks};
 use std::{ops::Range, sync::Arc};
 
 const SLICE_NODES: u64 = 1 << 21;
-/// The vector step keeps a byte for each view in two columns.
-pub(super) const MOST_VECTOR_VIEWS: usize = 8;
 
 /// The dimensions of a worker.
 #[derive(Clone, Copy)]
@@ -70,7 +69,7 @@ pub(super) struct Batched<'a> {
 
 impl<'a> Batched<'a> {
     pub(super) fn new(tables: &'a TableSet, automaton: &'a Automaton, shape: Shape) -> Result<Self> {
-        let stacks = Stacks::new(tables, automaton, shape)?;
+        let stacks = Stacks::new(tables, automaton, shape.lanes, shape.width, shape.layout)?;
         let kernel = match shape.layout.is_vectorised {
             #[cfg(target_arch = "x86_64")]
             true => Kernel::Vectorised(Box::new(vector::Vectorised::new(tables, automaton, &stacks)?)),
@@ -94,8 +93,8 @@ impl Worker for Batched<'_> {
         self.is_open.len()
     }
 
-    fn open(&mut self, lane: usize, root: &Arc<Root>, bound: u32) {
-        self.stacks.plant(lane, root, bound);
+    fn open(&mut self, lane: usize, root: &Arc<Root>, bound: u32, reserve: Reserve) {
+        self.stacks.plant(lane, root, bound, reserve);
         self.is_open[lane] = true;
     }
 

@@ -7,13 +7,16 @@
 //! [`Layout::longest`] moves remaining. [`Stacks::plant`] checks this of a root, and a step keeps it, since an
 //! automaton's edge only ever leads to a neighbouring cell. All unchecked reads in this folder rest on it.
 
-use super::Shape;
 use crate::{
     Move, Result,
     runtime::store::Buffer,
     tiles::{
         Packed,
-        ida::{Automaton, Counts, Path, Root, automaton::Edge},
+        ida::{
+            automaton::{Automaton, Edge},
+            slice::{Counts, Path},
+            worker::{Reserve, Root},
+        },
         pdb::{Plan, TableSet},
     },
 };
@@ -23,6 +26,8 @@ pub(super) const REMAINING_AT: usize = 4;
 pub(super) const SLACK_AT: usize = 6;
 pub(super) const MOST_CHILDREN: usize = 4;
 pub(super) const MOST_LANES: usize = 16;
+/// The vector step keeps a byte for each view in two columns.
+pub(in crate::tiles::ida) const MOST_VECTOR_VIEWS: usize = 8;
 
 /// Where a node keeps what, in bytes.
 ///
@@ -30,7 +35,7 @@ pub(super) const MOST_LANES: usize = 16;
 /// |---|---|
 /// | 0..4 | The automaton's edge that led here |
 /// | 4..6 | Moves remaining: the bound less the depth |
-/// | 6.. | For each view, its *slack*: half of what the bound exceeds depth plus estimate by |
+/// | 6.. | For each view, its *slack*: half of what the bound exceeds depth plus estimate by, less the lane's [`Reserve`] |
 /// | `words_at..` | A [`Word`](crate::tiles::pdb::Word) for each pattern of each view. The vector step has its own form |
 /// | `board_at..` | A byte a cell, or for the scalar step on a small board, a [`Packed`] board |
 /// | `path_at..` | Two bits for each move made, at the index of the moves then remaining |
@@ -85,6 +90,8 @@ pub(super) struct Stacks<'a> {
     /// The byte just past each lane's top node.
     pub tops: [usize; MOST_LANES],
     pub tallies: Vec<Tally>,
+    /// For each lane that holds a reserve, the slack that a node sets free for its children, by its moves remaining.
+    releases: Vec<Vec<u8>>,
     /// For each move of the current step, its parent's byte offset in `nodes`.
     pub parents: Vec<u32>,
     pub edges: Vec<Edge>,
@@ -93,8 +100,13 @@ pub(super) struct Stacks<'a> {
 }
 
 impl<'a> Stacks<'a> {
-    pub(super) fn new(tables: &'a TableSet, automaton: &'a Automaton, shape: Shape) -> Result<Self> {
-        let Shape { lanes, width, layout, .. } = shape;
+    pub(super) fn new(
+        tables: &'a TableSet,
+        automaton: &'a Automaton,
+        lanes: usize,
+        width: usize,
+        layout: Layout,
+    ) -> Result<Self> {
         // A depth gains nodes only when it is empty, so none holds more than one step's children.
         let stack_bytes = ((layout.longest() as usize + 1) * MOST_CHILDREN * width) * layout.bytes;
         let most_moves = lanes * width * MOST_CHILDREN;
@@ -109,6 +121,7 @@ impl<'a> Stacks<'a> {
             stack_bytes,
             tops: std::array::from_fn(|lane| lane * stack_bytes),
             tallies: (0..lanes).map(|_| Tally::default()).collect(),
+            releases: vec![Vec::new(); lanes],
             parents: vec![0; most_moves],
             edges: vec![Edge::default(); most_moves],
             ends: [0; MOST_LANES],
@@ -116,7 +129,7 @@ impl<'a> Stacks<'a> {
     }
 
     /// Makes `root` the lane's only node.
-    pub(super) fn plant(&mut self, lane: usize, root: &Root, bound: u32) {
+    pub(super) fn plant(&mut self, lane: usize, root: &Root, bound: u32, reserve: Reserve) {
         let (plan, Layout { words_at, board_at, bytes, is_vectorised, .. }) = (self.tables.plan(), self.layout);
         let cells = plan.size().cells();
         let is_permutation =
@@ -129,7 +142,8 @@ impl<'a> Stacks<'a> {
         put(0, &self.automaton.start(root.blank).0.to_ne_bytes());
         put(REMAINING_AT, &(bound as u16).to_ne_bytes());
         for view in 0..plan.views() {
-            let slack = u8::try_from((bound - self.tables.sum(view, &root.values)) / 2);
+            let slack = (bound - self.tables.sum(view, &root.values)) / 2;
+            let slack = u8::try_from(slack.saturating_sub(reserve.at(bound)));
             put(SLACK_AT + view, &[slack.expect("no search gets through 255 iterations")]);
         }
         for (index, (word, &value)) in self.tables.words(&root.labels).zip(&root.values).enumerate() {
@@ -147,6 +161,11 @@ impl<'a> Stacks<'a> {
         }
         self.tops[lane] = lane * self.stack_bytes + bytes;
         self.tallies[lane] = Tally { bound, ..Tally::default() };
+        self.releases[lane].clear();
+        if reserve.at(bound) > 0 {
+            let release = |remaining: u32| (reserve.at(remaining) - reserve.at(remaining.saturating_sub(1))) as u8;
+            self.releases[lane].extend((0..=bound).map(release));
+        }
     }
 
     pub(super) fn len(&self, lane: usize) -> usize {
@@ -203,7 +222,21 @@ impl<'a> Stacks<'a> {
             "the stack has room for the children"
         );
         self.tops[lane] = first;
+        if !self.releases[lane].is_empty() {
+            self.release(lane, first..top);
+        }
         (first, taken)
+    }
+
+    /// Lets the nodes in these bytes spend the slack that their children need not hold. So no step knows of reserves.
+    fn release(&mut self, lane: usize, nodes: Range<usize>) {
+        let (views, releases) = (self.tables.plan().views(), &self.releases[lane]);
+        for node in bytemuck::cast_slice_mut::<_, u8>(&mut self.nodes)[nodes].chunks_exact_mut(self.layout.bytes) {
+            let freed = releases[usize::from(u16::from_ne_bytes([node[REMAINING_AT], node[REMAINING_AT + 1]]))];
+            if freed > 0 {
+                node[SLACK_AT..][..views].iter_mut().for_each(|slack| *slack = slack.saturating_add(freed));
+            }
+        }
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The children of one step, a column for each thing known of them, and the squeezing out of those that are pruned.
 
 use super::arithmetic::{SURVIVORS, Vector, add, all, and, joined, xor};
-use crate::tiles::ida::batched::{MOST_VECTOR_VIEWS, stacks::MOST_CHILDREN};
+use crate::tiles::ida::batched::stacks::{MOST_CHILDREN, MOST_VECTOR_VIEWS};
 use std::arch::x86_64::*;
 
 pub(super) const MOST_TAKEN: usize = 256;

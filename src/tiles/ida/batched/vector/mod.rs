@@ -13,10 +13,7 @@ mod view;
 
 pub(super) use arithmetic::split_word;
 
-use super::{
-    MOST_VECTOR_VIEWS,
-    stacks::{MOST_LANES, REMAINING_AT, SLACK_AT, Stacks},
-};
+use super::stacks::{MOST_LANES, MOST_VECTOR_VIEWS, REMAINING_AT, SLACK_AT, Stacks};
 use crate::{
     Result,
     runtime::{

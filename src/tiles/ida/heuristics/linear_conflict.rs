@@ -1,7 +1,7 @@
 //! Manhattan distance, plus two moves for each tile that must leave its goal line to let others pass
 //! (Hansson, Mayer and Yung, 1992).
 
-use super::{Estimator, Manhattan};
+use super::{heuristic::Heuristic, manhattan::Manhattan};
 use crate::Size;
 
 pub(crate) struct LinearConflict(Manhattan);
@@ -42,7 +42,7 @@ impl LinearConflict {
     }
 }
 
-impl Estimator for LinearConflict {
+impl Heuristic for LinearConflict {
     type State = u32;
 
     fn start(&self, labels: &[u32]) -> u32 {

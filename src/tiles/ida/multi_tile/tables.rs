@@ -5,16 +5,17 @@
 //! diagonal, those are the same tables.
 
 use super::{
-    Axis, Gauge,
+    axis::Axis,
     build::BUILD_COPIES,
     colouring::{Colouring, Scheme},
     lines::{Lines, MAX_CELLS, Turn},
     table::{Table, bit},
+    tree::MultiTileHeuristic,
 };
 use crate::{
     Control, Result, Size,
     runtime::{cpu, store::Cache},
-    tiles::ida::Root,
+    tiles::ida::worker::Root,
 };
 
 const MOST_TABLES: usize = 4;
@@ -23,7 +24,7 @@ const LOAD_SECONDS_PER_BYTE: f64 = 1e-10;
 
 /// A heuristic's layout, known before any table is loaded.
 #[derive(Clone)]
-pub(crate) struct SlidePlan {
+pub(crate) struct MultiTilePlan {
     size: Size,
     name: String,
     /// The distinct tables.
@@ -43,7 +44,7 @@ fn seen(axis: Axis, last: Axis) -> Axis {
     if axis == last { Axis::Row } else { Axis::Column }
 }
 
-impl SlidePlan {
+impl MultiTilePlan {
     /// The plans for a goal, weakest first.
     pub(crate) fn defaults(size: Size, home: usize) -> Vec<Self> {
         use Scheme::*;
@@ -97,7 +98,7 @@ impl SlidePlan {
     }
 
     /// Loads each table, or builds it.
-    pub(crate) fn open(&self, cache: &Cache, control: &Control) -> Result<SlideTables> {
+    pub(crate) fn open(&self, cache: &Cache, control: &Control) -> Result<MultiTileTables> {
         let tables = self.colourings.iter().map(|colouring| Table::open(colouring, cache, control));
         let turns = Axis::BOTH.map(|last| {
             let (size, place) = view(self.size, last);
@@ -105,19 +106,20 @@ impl SlidePlan {
             let onto = |axis, cell| *lines.onto(seen(axis, last), place(cell % size.cells()));
             Axis::BOTH.map(|axis| std::array::from_fn(|cell| onto(axis, cell)))
         });
-        Ok(SlideTables { plan: self.clone(), tables: tables.collect::<Result<_>>()?, turns })
+        Ok(MultiTileTables { plan: self.clone(), tables: tables.collect::<Result<_>>()?, turns })
     }
 }
 
-pub(crate) struct SlideTables {
-    plan: SlidePlan,
+pub(crate) struct MultiTileTables {
+    plan: MultiTilePlan,
     tables: Vec<Table>,
     /// By the last move's axis, the axis turned onto, and the board's own cell.
     turns: [[[Turn; MAX_CELLS]; 2]; 2],
 }
 
 /// A line class, as each table of one side sees it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 struct Class {
     words: [u32; MOST_TABLES],
     values: [u8; MOST_TABLES],
@@ -131,43 +133,36 @@ impl Class {
 }
 
 /// A board's classes, by the axes of the first move and of the last.
-#[derive(Default)]
-pub(in crate::tiles::ida) struct Starts([[Class; 2]; 2]);
+type Starts = [[Class; 2]; 2];
 
-impl Starts {
-    /// No solution has fewer moves, unless it has none.
-    pub(in crate::tiles::ida) fn estimate(&self) -> u32 {
-        self.0.iter().flatten().map(Class::value).min().unwrap_or(0)
-    }
-}
-
-impl SlideTables {
+impl MultiTileTables {
     fn side(&self, last: Axis) -> impl Iterator<Item = &Table> {
         self.plan.sides[last as usize].iter().map(|&at| &self.tables[at])
     }
 
-    /// For a solvable board.
-    pub(in crate::tiles::ida) fn starts(&self, labels: &[u32], blank: usize) -> Result<Starts> {
+    /// For a solvable board other than the goal: a lower bound, and the [`Root::values`] that a [`TableReader`] needs.
+    pub(in crate::tiles::ida) fn read(&self, labels: &[u32], blank: usize) -> Result<(u32, Vec<u32>)> {
         let mut starts = Starts::default();
         for last in Axis::BOTH {
             let (place, mut viewed) = (view(self.plan.size, last).1, vec![0; labels.len()]);
             labels.iter().enumerate().for_each(|(cell, &label)| viewed[place(cell)] = place(label as usize));
             for first in Axis::BOTH {
                 let turn = &self.turns[last as usize][first as usize][blank];
-                let class = &mut starts.0[first as usize][last as usize];
+                let class = &mut starts[first as usize][last as usize];
                 for (at, table) in self.side(last).enumerate() {
                     class.words[at] = turn.class_of(table.index.colouring.paint(viewed.iter().copied()));
                     class.values[at] = table.value(seen(first, last), turn, class.words[at])?;
                 }
             }
         }
-        Ok(starts)
+        let least = starts.iter().flatten().map(Class::value).min().unwrap_or(0);
+        Ok((least, bytemuck::cast_slice(&starts).to_vec()))
     }
 }
 
 /// Follows a walk through the tables.
-pub(in crate::tiles::ida) struct Reader<'a> {
-    tables: &'a SlideTables,
+pub(in crate::tiles::ida) struct TableReader<'a> {
+    tables: &'a MultiTileTables,
     sides: [Vec<(&'a Table, &'a [u8])>; 2],
     /// For each axis and cell, the other cells of its line.
     others: [Vec<Vec<usize>>; 2],
@@ -175,8 +170,8 @@ pub(in crate::tiles::ida) struct Reader<'a> {
     classes: Vec<[[Class; MAX_CELLS]; 2]>,
 }
 
-impl<'a> Reader<'a> {
-    pub(in crate::tiles::ida) fn new(tables: &'a SlideTables) -> Self {
+impl<'a> TableReader<'a> {
+    pub(in crate::tiles::ida) fn new(tables: &'a MultiTileTables) -> Self {
         let size = tables.plan.size;
         let others = Axis::BOTH.map(|axis| {
             let line = |cell| if axis == Axis::Row { size.xy(cell).1 } else { size.xy(cell).0 };
@@ -212,15 +207,15 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Gauge for Reader<'_> {
+impl MultiTileHeuristic for TableReader<'_> {
     fn start(&mut self, _root: &Root) {}
 
     fn open(&mut self, root: &Root, bound: u32) {
         self.classes.resize(bound as usize + 1, Default::default());
-        let starts = root.starts.as_ref().expect("the root is this engine's");
+        let starts: &Starts = bytemuck::from_bytes(bytemuck::cast_slice(&root.values));
         for first in Axis::BOTH {
             self.classes[bound as usize][first as usize][root.blank] =
-                starts.0[first as usize][first.of_last(bound) as usize];
+                starts[first as usize][first.of_last(bound) as usize];
         }
     }
 

@@ -1,10 +1,11 @@
-//! Chooses the partitions for one iteration on one board, from all that the loaded tables can form.
+//! Dynamic partitioning: chooses the partitions for one iteration on one board, from all that the loaded tables can form.
 //!
 //! Which partition prunes best depends on where the tiles are, far more than on the partition. So a large iteration is
 //! sampled first, and each candidate is tried on the sample. The choice changes the work, never the answer.
 
-use super::{Engine, Guide, Sample, batched::MOST_VECTOR_VIEWS};
+use super::{batched::MOST_VECTOR_VIEWS, engine::Engine, sample::Sample};
 use crate::{Result, tiles::pdb::cells_of};
+use bitvec::vec::BitVec;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -15,6 +16,10 @@ const PILOT_WIDTH: f64 = 16.0;
 const WIDEST: f64 = 1500.0;
 /// The nodes that carry a thinned sample's weight, for each unit of its width.
 const THINNED: f64 = 8.0;
+/// With their ancestors, a thinned sample has up to this many times as many.
+const WITH_ANCESTORS: f64 = 6.0;
+/// What a node takes while a sample is drawn.
+const NODE_BYTES: f64 = 48.0;
 
 // Costs, in units of a generated node. They are constants, not timings, so that a run is repeatable.
 /// Of drawing a sample and of reading one pattern on it, for each unit of its width.
@@ -22,58 +27,52 @@ const DRAWING: f64 = 1000.0;
 const READING: f64 = 15.0;
 /// Choosing on a sample of width w leaves a search about `1 + ERROR / w` times the best.
 const ERROR: f64 = 40.0;
-/// About what tailoring divides a search by.
+/// About what the choice divides a search by.
 const GAIN: f64 = 2.5;
 /// A node's time is about this plus its number of partitions.
 const FIXED_COST: f64 = 1.0;
 
 impl Engine {
     /// An engine with the partitions that suit this iteration, if there is a choice and the iteration is worth the wait.
-    pub(crate) fn tailored(&self, labels: &[u32], bound: u32) -> Result<Option<Self>> {
-        let Guide::ZeroAware(tables) = &self.guide else { return Ok(None) };
+    pub(crate) fn repartitioned(&self, labels: &[u32], bound: u32) -> Result<Option<Self>> {
+        let Some((tables, _)) = self.tables_of_bits() else { return Ok(None) };
         // A sample keeps its values in bytes.
         let Some(pool) = tables.pool().filter(|_| bound < u8::MAX.into()) else { return Ok(None) };
         let mut rng = ChaCha8Rng::seed_from_u64(bound.into());
         let pilot = Sample::draw(self, labels, bound, (PILOT_WIDTH, false), &mut rng)?;
         let nodes = pilot.total().generated as f64;
         let cost = DRAWING + READING * pool.parts.len() as f64;
-        let width = (nodes / GAIN * ERROR / cost).sqrt().min(WIDEST);
-        if width * cost > nodes / 4.0 {
+        // A kept node has a byte for each pattern and a bit for each partition.
+        let kept_bytes = pool.parts.len() + pool.partitions.len() / 8;
+        let bytes = f64::from(bound) * NODE_BYTES + THINNED * WITH_ANCESTORS * kept_bytes as f64;
+        let width = (nodes / GAIN * ERROR / cost).sqrt().min(WIDEST).min(self.spare_bytes as f64 / bytes);
+        if width * cost > nodes / 4.0 || width < 1.0 {
             return Ok(None);
         }
         let sample = Sample::draw(self, labels, bound, (width, true), &mut rng)?.thinned(THINNED * width, &mut rng);
         let values =
             pool.parts.par_iter().map(|part| sample.values(part, tables.table(part))).collect::<Result<Vec<_>>>()?;
         let chosen = choose(&pool.partitions, &values, &sample);
-        Ok((!chosen.is_empty()).then(|| Self {
-            guide: Guide::ZeroAware(tables.select(&chosen)),
-            automaton: self.automaton.clone(),
-            ..*self
-        }))
+        Ok((!chosen.is_empty()).then(|| self.with_tables(tables.select(&chosen))))
     }
 }
 
 /// Adds the partition that prunes most until one more would cost more time than it saves, and reconsiders each once.
 fn choose(partitions: &[Vec<usize>], values: &[Vec<u8>], sample: &Sample) -> Vec<usize> {
     let expands = |parts: &Vec<usize>| sample.expanded(&sample.sums(parts.iter().map(|&part| &values[part])));
-    let expanded: Vec<Vec<u64>> = partitions.par_iter().map(expands).collect();
+    let expanded: Vec<BitVec<u64>> = partitions.par_iter().map(expands).collect();
     let weights = sample.generated_by_node();
     // The best partition to add to these, and the nodes that are then left.
     let best_with = |others: &[usize]| {
-        let mut left = vec![u64::MAX; sample.len().div_ceil(64)];
-        for &other in others {
-            left.iter_mut().zip(&expanded[other]).for_each(|(left, kept)| *left &= kept);
-        }
-        let nodes = |kept: &Vec<u64>| {
-            let words = kept.iter().zip(&left).zip(weights.chunks(64));
+        let mut left = BitVec::<u64>::repeat(true, sample.len().next_multiple_of(64));
+        others.iter().for_each(|&other| left &= &expanded[other]);
+        let nodes = |kept: &BitVec<u64>| {
+            let words = kept.as_raw_slice().iter().zip(left.as_raw_slice()).zip(weights.chunks(64));
             words.map(|((kept, left), weights)| cells_of(kept & left).map(|at| weights[at]).sum::<f32>()).sum::<f32>()
         };
         // A partition that prunes the root has no slack to count down from.
-        let rated = expanded
-            .par_iter()
-            .enumerate()
-            .filter(|(_, kept)| kept[0] & 1 == 1)
-            .map(|(at, kept)| (at, f64::from(nodes(kept))));
+        let rated =
+            expanded.par_iter().enumerate().filter(|(_, kept)| kept[0]).map(|(at, kept)| (at, f64::from(nodes(kept))));
         rated.min_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)))
     };
     let (mut chosen, mut time) = (Vec::new(), f64::INFINITY);

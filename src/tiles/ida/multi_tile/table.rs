@@ -4,9 +4,10 @@
 //! classes are odd and column classes even, so a turn changes a value by exactly 1, and its bit 1 tells which way.
 
 use super::{
-    Axis,
+    axis::Axis,
     build::build,
     colouring::{Colouring, Ranks},
+    index::Index,
     lines::{Lines, Turn},
 };
 use crate::{
@@ -18,27 +19,6 @@ use serde_json::json;
 const FORMAT: Format = Format { kind: "slide-colouring", version: 1 };
 /// Tables up to this size take less time to build than to save.
 const UNCACHED_BYTES: u64 = 8 << 10;
-
-/// Where each class has its bit: line by line, and within a line by rank.
-pub(super) struct Index {
-    pub colouring: Colouring,
-    pub lines: Lines,
-    pub ranks: Ranks,
-    /// A whole number of words.
-    pub line_bits: usize,
-}
-
-impl Index {
-    #[inline(always)]
-    pub(super) fn of(&self, turn: &Turn, word: u32) -> usize {
-        turn.line * self.line_bits + self.ranks.of(turn.tiles(word))
-    }
-
-    pub(super) fn of_goal(&self) -> usize {
-        let turn = self.lines.onto(Axis::Row, self.colouring.home);
-        self.of(turn, turn.class_of(self.colouring.paint(0..self.lines.size.cells())))
-    }
-}
 
 pub(super) struct Table {
     pub index: Index,

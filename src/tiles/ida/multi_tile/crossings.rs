@@ -3,8 +3,8 @@
 //! A move along a column carries at most one tile over each border between two rows, and all the same way. So the
 //! moves down are at least the most tiles that must go down over any one border, and likewise up, left and right.
 
-use super::{Axis, Gauge};
-use crate::{Size, tiles::ida::Root};
+use super::{axis::Axis, tree::MultiTileHeuristic};
+use crate::{Size, tiles::ida::worker::Root};
 
 /// For each border, the tiles that must cross it in one direction.
 #[derive(Default)]
@@ -90,7 +90,7 @@ impl Crossings {
     }
 }
 
-impl Gauge for Crossings {
+impl MultiTileHeuristic for Crossings {
     fn start(&mut self, root: &Root) {
         self.count(&root.labels);
     }

@@ -1,10 +1,9 @@
 //! A lower bound that the library's user supplies.
 
-use super::{Estimator, Manhattan};
 use crate::tiles::Frame;
 use std::{cell::RefCell, sync::Arc};
 
-/// Keeps sums with a depth from overflowing. It is even, and past any bound that is searched.
+/// Keeps sums with a depth from overflowing. It is past any bound that is searched.
 const CEILING: u32 = 1 << 30;
 
 type Estimate = dyn Fn(&[u32]) -> u32 + Send + Sync;
@@ -22,48 +21,27 @@ impl Custom {
         let cells: Vec<usize> = tiles.iter().map(|&tile| frame.label(tile)).collect();
         let mut tile_of_label = vec![0; tiles.len()];
         cells.iter().zip(tiles).for_each(|(&label, &tile)| tile_of_label[label] = tile);
-        Framed { estimate: self.0.clone(), manhattan: Manhattan::new(frame.size(), frame.home()), cells, tile_of_label }
+        Framed { estimate: self.0.clone(), cells, tile_of_label }
     }
 }
 
 /// Shows the user's function each board as the user wrote it, not as the frame turns and relabels it.
 pub(crate) struct Framed {
     estimate: Arc<Estimate>,
-    manhattan: Manhattan,
     /// For each of the user's cells, the frame's.
     cells: Vec<usize>,
     tile_of_label: Vec<u32>,
 }
 
 impl Framed {
-    fn state(&self, labels: &[u32], manhattan: u32) -> (u32, u32) {
+    pub(in crate::tiles::ida) fn estimate(&self, labels: &[u32]) -> u32 {
         thread_local!(static TILES: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) });
-        if manhattan == 0 {
-            return (0, 0);
-        }
         // Taken out, since the user's function may run a solver of its own.
         let mut tiles = TILES.take();
         tiles.clear();
         tiles.extend(self.cells.iter().map(|&cell| self.tile_of_label[labels[cell] as usize]));
-        let value = (self.estimate)(&tiles).min(CEILING).max(manhattan);
+        let value = (self.estimate)(&tiles).min(CEILING);
         TILES.set(tiles);
-        (manhattan, value + (value - manhattan) % 2)
-    }
-}
-
-impl Estimator for Framed {
-    /// The Manhattan distance, and the value.
-    type State = (u32, u32);
-
-    fn start(&self, labels: &[u32]) -> Self::State {
-        self.state(labels, self.manhattan.start(labels))
-    }
-
-    fn after(&self, state: &Self::State, labels: &[u32], from: usize, to: usize) -> Self::State {
-        self.state(labels, self.manhattan.after(&state.0, labels, from, to))
-    }
-
-    fn value(&self, state: &Self::State) -> u32 {
-        state.1
+        value
     }
 }

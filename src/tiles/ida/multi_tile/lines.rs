@@ -4,7 +4,7 @@
 //! *word* is its member whose blank is on the line's first cell: two bits of colour a cell, cell 0 lowest, and 0 for
 //! the blank. Lines are numbered rows first.
 
-use super::Axis;
+use super::axis::Axis;
 use crate::Size;
 use std::ops::Range;
 

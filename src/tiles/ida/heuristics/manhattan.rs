@@ -1,6 +1,6 @@
 //! The sum of the tiles' distances from home.
 
-use super::Estimator;
+use super::heuristic::Heuristic;
 use crate::Size;
 
 /// Far past any bound that is searched, and even, so that larger sums can be cut down with their parity kept.
@@ -32,7 +32,7 @@ impl Manhattan {
     }
 }
 
-impl Estimator for Manhattan {
+impl Heuristic for Manhattan {
     type State = u32;
 
     fn start(&self, labels: &[u32]) -> u32 {

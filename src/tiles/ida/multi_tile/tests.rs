@@ -1,6 +1,6 @@
-use super::{colouring::Colouring, colouring::Scheme, table::Table, *};
+use super::{axis::Axis, colouring::Colouring, colouring::Scheme, table::Table, *};
 use crate::{
-    Board, Control, Size,
+    Board, Control, Move, Size,
     runtime::store::Cache,
     tiles::{Frame, Metric, layers::Layers, tests::size},
 };
@@ -11,13 +11,13 @@ fn both_bounds_are_admissible_on_every_position() {
     for goal in [Board::blank_last(size(4, 2)), Board::snail(size(3, 3)), Board::snail(size(2, 3))] {
         let (frame, truth) = (Frame::new(&goal), Layers::new(&goal, Metric::MultiTile));
         let (size, home) = (frame.size(), frame.home());
-        let plan = SlidePlan::defaults(size, home).pop().unwrap();
+        let plan = MultiTilePlan::defaults(size, home).pop().unwrap();
         let tables = plan.open(&Cache::default(), &Control::default()).unwrap();
         for board in &truth.boards[1..] {
             let (labels, distance) = (frame.labels(board), truth.distance(board));
             let blank = labels.iter().position(|&label| label as usize == home).unwrap();
             assert!((1..=distance).contains(&Crossings::of(size, home, &labels)), "{board}");
-            assert!((1..=distance).contains(&tables.starts(&labels, blank).unwrap().estimate()), "{board}");
+            assert!((1..=distance).contains(&tables.read(&labels, blank).unwrap().0), "{board}");
         }
     }
 }

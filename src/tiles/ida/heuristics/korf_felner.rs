@@ -1,6 +1,6 @@
 //! Korf and Felner's disjoint pattern databases (2002): a byte an entry, blind to the blank, with reflection.
 
-use super::Estimator;
+use super::heuristic::Heuristic;
 use crate::tiles::pdb::{MAX_CELLS, Plan, TableSet, Word};
 
 /// Two partitions of the largest board into the smallest patterns in use.
@@ -27,7 +27,7 @@ impl KorfFelner {
 
     pub(crate) fn new(tables: TableSet) -> Self {
         let plan = tables.plan();
-        assert!(Self::suits(plan), "the ladder refuses larger plans");
+        assert!(Self::suits(plan), "the selector refuses larger plans");
         let mut part_of = vec![[0; MAX_CELLS]; plan.views()];
         for (index, part) in plan.parts().iter().enumerate() {
             part.labels.iter().for_each(|&label| part_of[part.view][usize::from(label)] = index as u8);
@@ -44,7 +44,7 @@ impl KorfFelner {
     }
 }
 
-impl Estimator for KorfFelner {
+impl Heuristic for KorfFelner {
     type State = State;
 
     fn start(&self, labels: &[u32]) -> State {

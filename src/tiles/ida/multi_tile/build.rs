@@ -1,6 +1,6 @@
 //! Builds a table by breadth-first search over sets of bits. Each depth lies on one axis, and reaches the other.
 
-use super::{Axis, table::Index};
+use super::{axis::Axis, index::Index};
 use crate::{
     Control, Result,
     runtime::{job::Progress, store::Buffer},

@@ -1,0 +1,267 @@
+//! The heuristics that a solver may use for one goal, from cheapest to strongest, and what each costs to get ready.
+
+use super::settings::{BASE_BYTES, Heuristic, Question, Settings};
+use crate::{
+    Control, Error, Result,
+    runtime::units::show_bytes,
+    tiles::{
+        Frame, Metric,
+        ida::{
+            Automaton, Engine, KorfFelner, LinearConflict, LoadedHeuristic, Manhattan, MultiTilePlan, WalkingDistance,
+        },
+        pdb::{self, Catalogue, Entries, Plan},
+    },
+};
+use std::sync::Arc;
+
+/// Mapping and checking a cached table.
+const LOAD_SECONDS_PER_BYTE: f64 = 1e-10;
+/// Larger tables are built only from a tuned or a user's partition, where they are known to be worth it.
+const LARGEST_UNTUNED_BYTES: u64 = 4 << 30;
+/// Keeps the baseline to the tables that Korf and Felner used.
+const LARGEST_BASELINE_BYTES: u64 = 600 << 20;
+/// On longer lines, linear conflicts cost more time than they save.
+const LONGEST_SIDE_FOR_CONFLICTS: usize = 16;
+/// The depth of the automaton that goes with a heuristic without tables.
+const SHALLOW_DUPLICATE_DEPTH: usize = 10;
+
+/// The depth of the automaton that goes with these tables. It grows with what they cost.
+fn duplicate_depth(plan: &Plan) -> usize {
+    let seconds: f64 = plan.patterns().iter().map(|pattern| pattern.cost().build_seconds).sum();
+    Automaton::depth_for(plan.size(), seconds / 4.0)
+}
+
+/// A heuristic that is not loaded.
+#[derive(Clone)]
+pub(super) enum Candidate {
+    /// One that needs no cached table.
+    Formula(Heuristic),
+    /// [`Heuristic::KorfFelner`] or [`Heuristic::ZeroAware`].
+    Patterns(Heuristic, Plan),
+    /// Without a plan, it counts crossings.
+    MultiTile(Option<MultiTilePlan>),
+}
+
+/// What a candidate takes to get ready, given what the cache holds.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cost {
+    /// Processor time.
+    pub seconds: f64,
+    pub peak_bytes: u64,
+}
+
+impl Candidate {
+    pub(super) fn cost(&self, settings: &Settings) -> Cost {
+        let resident = self.resident_bytes();
+        let (seconds, bytes) = match self {
+            Self::Formula(_) | Self::MultiTile(None) => return Cost::default(),
+            Self::MultiTile(Some(plan)) => plan.cost(&settings.cache),
+            Self::Patterns(_, plan) => {
+                let missing = plan.patterns().iter().filter(|pattern| !settings.cache.holds(&pattern.file_name()));
+                let (mut seconds, mut bytes) = (resident as f64 * LOAD_SECONDS_PER_BYTE, resident);
+                for cost in missing.map(|pattern| pattern.cost()) {
+                    seconds += cost.build_seconds + cost.spill_seconds(settings.builder().memory);
+                    bytes = bytes.max(cost.least_build_bytes + cost.file_bytes);
+                }
+                (seconds, bytes)
+            }
+        };
+        Cost { seconds, peak_bytes: BASE_BYTES + bytes }
+    }
+
+    pub(super) fn resident_bytes(&self) -> u64 {
+        match self {
+            Self::Formula(_) | Self::MultiTile(None) => 0,
+            Self::Patterns(_, plan) => plan.resident_bytes(),
+            Self::MultiTile(Some(plan)) => plan.resident_bytes(),
+        }
+    }
+
+    pub(super) fn seconds_per_node(&self) -> f64 {
+        match self {
+            Self::Formula(_) => 3e-8,
+            Self::Patterns(..) => 1.5e-8,
+            Self::MultiTile(_) => 6e-8,
+        }
+    }
+
+    /// Whether large iterations choose their partitions from its tables.
+    pub(super) fn is_pool(&self) -> bool {
+        matches!(self, Self::Patterns(_, plan) if plan.is_tailored())
+    }
+
+    /// Such as `zero-aware 7-8 x2`.
+    pub(super) fn name(&self) -> String {
+        match self {
+            Self::Formula(heuristic) => heuristic.name().into(),
+            Self::Patterns(_, plan) if plan.patterns()[0].entries == Entries::PlainBits => {
+                format!("plain {}", plan.name())
+            }
+            Self::Patterns(heuristic, plan) => format!("{heuristic} {}", plan.name()),
+            Self::MultiTile(plan) => plan.as_ref().map_or("crossings", MultiTilePlan::name).into(),
+        }
+    }
+
+    /// Its tables' files in the cache.
+    pub(super) fn files(&self) -> Vec<String> {
+        match self {
+            Self::Formula(_) | Self::MultiTile(None) => Vec::new(),
+            Self::Patterns(_, plan) => plan.patterns().iter().map(|pattern| pattern.file_name()).collect(),
+            Self::MultiTile(Some(plan)) => plan.files(),
+        }
+    }
+
+    /// Loads or builds all that a search with it needs.
+    pub(super) fn open(&self, frame: &Frame, settings: &Settings, control: &Control) -> Result<Engine> {
+        let (size, home, spare_bytes) = (frame.size(), frame.home(), settings.spare_bytes(self.resident_bytes()));
+        let depth = match (self, settings.duplicate_pruning) {
+            (Self::Patterns(_, plan), true) => Some(duplicate_depth(plan)),
+            (Self::Patterns(..), false) => Some(Automaton::NO_DUPLICATE_PRUNING),
+            (Self::Formula(_), true) if size.cells() <= pdb::MAX_CELLS => Some(SHALLOW_DUPLICATE_DEPTH),
+            _ => None,
+        };
+        let automaton = depth.map(|depth| Automaton::open(size, depth, &settings.cache, control)).transpose()?;
+        let heuristic = match self {
+            Self::Formula(Heuristic::LinearConflict) => {
+                LoadedHeuristic::LinearConflict(LinearConflict::new(size, home))
+            }
+            Self::Formula(Heuristic::WalkingDistance) => {
+                let given = show_bytes(settings.memory);
+                let refusal = || Error::Limit(format!("walking-distance needs more than option `memory`, {given}"));
+                // A small board's tables are within what the program takes anyway.
+                let tables = WalkingDistance::new(size, home, spare_bytes + BASE_BYTES / 4);
+                LoadedHeuristic::WalkingDistance(tables.ok_or_else(refusal)?)
+            }
+            Self::Formula(_) => LoadedHeuristic::Manhattan(Manhattan::new(size, home)),
+            Self::Patterns(Heuristic::KorfFelner, plan) => {
+                LoadedHeuristic::KorfFelner(KorfFelner::new(plan.open(&settings.builder(), control)?))
+            }
+            Self::Patterns(_, plan) => LoadedHeuristic::ZeroAware(plan.open(&settings.builder(), control)?),
+            Self::MultiTile(plan) => {
+                let tables = plan.as_ref().map(|plan| plan.open(&settings.cache, control).map(Box::new));
+                LoadedHeuristic::MultiTile(tables.transpose()?)
+            }
+        };
+        let custom = settings.custom.as_ref().map(|custom| Arc::new(custom.on(frame)));
+        Ok(Engine { size, home, heuristic, custom, automaton, level: settings.level, spare_bytes })
+    }
+}
+
+/// The candidates that fit in memory, weakest first, each with its cost. There is one unless the heuristic is `auto`.
+pub(super) fn candidates(frame: &Frame, settings: &Settings, question: Question) -> Result<Vec<(Candidate, Cost)>> {
+    settings.check(question)?;
+    let (size, is_multi_tile) = (frame.size(), question.metric == Metric::MultiTile);
+    let heuristic = match settings.heuristic {
+        Heuristic::Auto if settings.catalogue.is_some() => Heuristic::ZeroAware,
+        chosen => chosen,
+    };
+    let refuse =
+        |need: &str| Err(Error::Limit(format!("{heuristic} needs {need}, and this board is {}", frame.goal().size())));
+    let without_tables = match heuristic {
+        _ if is_multi_tile => Candidate::MultiTile(None),
+        Heuristic::Auto if size.width() <= LONGEST_SIDE_FOR_CONFLICTS => Candidate::Formula(Heuristic::LinearConflict),
+        Heuristic::Auto => Candidate::Formula(Heuristic::Manhattan),
+        Heuristic::LinearConflict if size.width() > LinearConflict::LONGEST_SIDE => {
+            return refuse("sides of at most 64");
+        }
+        Heuristic::WalkingDistance if !WalkingDistance::fits(size) => {
+            return refuse("at most 16 cells and sides of at most 6");
+        }
+        chosen => Candidate::Formula(chosen),
+    };
+    let mut all = vec![(without_tables, Cost::default())];
+    let with_tables = match heuristic {
+        Heuristic::Auto | Heuristic::ZeroAware if is_multi_tile => {
+            MultiTilePlan::defaults(size, frame.home()).into_iter().map(Some).map(Candidate::MultiTile).collect()
+        }
+        Heuristic::Auto | Heuristic::ZeroAware => with_patterns(frame, Heuristic::ZeroAware, settings)?,
+        Heuristic::KorfFelner => with_patterns(frame, heuristic, settings)?,
+        _ => return Ok(all),
+    };
+    let costs: Vec<Cost> = with_tables.iter().map(|candidate| candidate.cost(settings)).collect();
+    let least = costs.first().map(|cost| cost.peak_bytes);
+    all.extend(with_tables.into_iter().zip(costs).filter(|(_, cost)| cost.peak_bytes <= settings.memory));
+    match least {
+        _ if heuristic == Heuristic::Auto => Ok(all),
+        None if is_multi_tile => Ok(all),
+        None => refuse("at least 2 rows and columns, and at most 36 cells"),
+        Some(least) if all.len() == 1 => {
+            let (least, given) = (show_bytes(least), show_bytes(settings.memory));
+            let whose = if settings.catalogue.is_some() { "the partition's" } else { "the smallest" };
+            Err(Error::Limit(format!("{whose} tables need {least}, and option `memory` is {given}")))
+        }
+        Some(_) => Ok(all.split_off(all.len() - 1)),
+    }
+}
+
+/// The candidates with pattern databases, weakest first, whether or not they fit in memory.
+fn with_patterns(frame: &Frame, heuristic: Heuristic, settings: &Settings) -> Result<Vec<Candidate>> {
+    let (size, home, is_baseline) = (frame.size(), frame.home(), heuristic == Heuristic::KorfFelner);
+    let kind = |plan: Plan| if is_baseline { plan.with_entries(Entries::PlainBytes) } else { plan };
+    let suits = |plan: &Plan| !is_baseline || KorfFelner::suits(plan) && !plan.is_tailored();
+    let plans = match &settings.catalogue {
+        Some(catalogue) => {
+            let plan = Some(user_plan(frame, catalogue)?).filter(suits).map(kind);
+            let limit =
+                "korf-felner takes at most 18 patterns in two partitions, mirror images included, and no tailoring";
+            vec![plan.ok_or_else(|| Error::input("option `partition`", limit))?]
+        }
+        None if size.cells() > pdb::MAX_CELLS || size.height() < 2 => Vec::new(),
+        None => {
+            let largest = match (is_baseline, Catalogue::is_tuned(size)) {
+                (true, _) => LARGEST_BASELINE_BYTES,
+                (false, true) => u64::MAX,
+                (false, false) => LARGEST_UNTUNED_BYTES,
+            };
+            let is_modest = |plan: &Plan| plan.patterns().iter().all(|pattern| pattern.cost().file_bytes <= largest);
+            Catalogue::defaults(size, home)
+                .iter()
+                .map(Catalogue::plan)
+                .filter(suits)
+                .map(kind)
+                .filter(is_modest)
+                .collect()
+        }
+    };
+    Ok(plans.into_iter().map(|plan| Candidate::Patterns(heuristic, plan)).collect())
+}
+
+/// The plan of a partition file, if it is drawn for this goal.
+pub(crate) fn user_plan(frame: &Frame, catalogue: &Catalogue) -> Result<Plan> {
+    let (drawn, size) = (catalogue.size, frame.goal().size());
+    if drawn != frame.size() {
+        return Err(Error::input("option `partition`", format!("it draws a {drawn} board, and this one is {size}")));
+    }
+    if catalogue.home != frame.home() {
+        return Err(Error::input(
+            "option `partition`",
+            "its blank is not on the goal's blank cell, or a mirror image of it",
+        ));
+    }
+    Ok(catalogue.plan())
+}
+
+/// Loads or builds the automaton that goes with these tables.
+pub(crate) fn automaton_for(plan: &Plan, settings: &Settings, control: &Control) -> Result<Automaton> {
+    Automaton::open(plan.size(), duplicate_depth(plan), &settings.cache, control)
+}
+
+/// The strongest tables that fit in memory, or the user's if they do.
+pub(crate) fn best_plan(frame: &Frame, settings: &Settings) -> Result<Plan> {
+    let settings = Settings { heuristic: Heuristic::ZeroAware, ..settings.clone() };
+    match candidates(frame, &settings, Question::default())?.pop() {
+        Some((Candidate::Patterns(_, plan), _)) => Ok(plan),
+        _ => unreachable!("zero-aware gives tables or an error"),
+    }
+}
+
+/// Loads or builds all that a search with these tables needs.
+pub(crate) fn engine_for(frame: &Frame, plan: Plan, settings: &Settings, control: &Control) -> Result<Engine> {
+    let candidate = Candidate::Patterns(Heuristic::ZeroAware, plan);
+    let need = candidate.cost(settings).peak_bytes;
+    if need > settings.memory {
+        let (need, given) = (show_bytes(need), show_bytes(settings.memory));
+        return Err(Error::Limit(format!("the partition's tables need {need}, and option `memory` is {given}")));
+    }
+    candidate.open(frame, settings, control)
+}

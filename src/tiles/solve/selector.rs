@@ -1,0 +1,103 @@
+//! When to change to a stronger heuristic.
+//!
+//! The solver changes once the search done and foreseen with the current heuristic costs more than a stronger one takes
+//! to get ready. Costs are counted in nodes, not read from a clock, so a run is repeatable.
+
+use super::{
+    candidates::{Candidate, Cost, candidates},
+    settings::{Heuristic, Question, Settings},
+};
+use crate::{
+    Control, Error, Result,
+    tiles::{Frame, ida::Engine},
+};
+
+/// A heuristic that costs less than this is taken before any search.
+const FREE_SECONDS: f64 = 0.1;
+/// A pool of tables helps only large iterations, so many easy boards never justify one.
+const NODES_WORTH_A_POOL: u64 = 2_000_000;
+
+pub(super) struct HeuristicSelector {
+    frame: Frame,
+    settings: Settings,
+    /// The current candidate, then the stronger ones.
+    candidates: Vec<(Candidate, Cost)>,
+    engine: Option<Engine>,
+    /// The nodes generated and the boards begun with the current candidate.
+    nodes: u64,
+    boards: u64,
+}
+
+impl HeuristicSelector {
+    pub(super) fn new(frame: &Frame, settings: &Settings, question: Question) -> Result<Self> {
+        let (candidates, mut settings) = (candidates(frame, settings, question)?, settings.clone());
+        // The automaton keeps one shortest solution, and loses others.
+        settings.duplicate_pruning &= question.most_listed.is_none();
+        Ok(Self { frame: frame.clone(), settings, candidates, engine: None, nodes: 0, boards: 0 })
+    }
+
+    pub(super) fn current(&self) -> &Candidate {
+        &self.candidates[0].0
+    }
+
+    /// The engine to use when `foreseen` more nodes are expected of the current one.
+    pub(super) fn engine(&mut self, foreseen: u64, control: &Control) -> Result<&Engine> {
+        let nodes = self.nodes.saturating_add(foreseen.min(control.nodes_left()));
+        // A build that the time limit would cut short is lost, and the next run would lose it again.
+        let affordable = FREE_SECONDS
+            .max(nodes as f64 * self.current().seconds_per_node())
+            .min(control.seconds_left() * rayon::current_num_threads() as f64 / 2.0);
+        let are_hard = self.nodes / self.boards.max(1) >= NODES_WORTH_A_POOL;
+        let pays =
+            |(candidate, cost): &(Candidate, Cost)| cost.seconds <= affordable && (are_hard || !candidate.is_pool());
+        while let Some(stronger) = self.candidates.iter().rposition(pays).filter(|&at| at > 0) {
+            self.engine = None;
+            match self.candidates[stronger].0.open(&self.frame, &self.settings, control) {
+                Ok(engine) => {
+                    self.candidates.drain(..stronger);
+                    (self.engine, self.nodes, self.boards) = (Some(engine), 0, 0);
+                    // The stronger ones may share tables that have just been built.
+                    self.candidates[1..]
+                        .iter_mut()
+                        .for_each(|(candidate, cost)| *cost = candidate.cost(&self.settings));
+                    break;
+                }
+                Err(refusal @ Error::Limit(_)) => {
+                    control.notice(&format!("{refusal}; going on with smaller tables"));
+                    self.candidates.truncate(stronger);
+                }
+                Err(other) => return Err(other),
+            }
+        }
+        Ok(match &mut self.engine {
+            Some(engine) => engine,
+            none => none.insert(self.candidates[0].0.open(&self.frame, &self.settings, control)?),
+        })
+    }
+
+    /// Hears of work done with the current engine.
+    pub(super) fn spend(&mut self, nodes: u64, boards: u64) {
+        (self.nodes, self.boards) = (self.nodes + nodes, self.boards + boards);
+    }
+
+    /// What the current engine would spend on this many more boards like those so far.
+    pub(super) fn nodes_for(&self, boards: u64) -> u64 {
+        (self.nodes / self.boards.max(1)).saturating_mul(boards)
+    }
+
+    /// How many boards to start at once: few while their cost is still deciding whether to change.
+    pub(super) fn batch_size(&self) -> usize {
+        // Easy boards never lead to a pool, and hard ones soon leave the batch.
+        let may_change = self.candidates[1..].iter().any(|(candidate, _)| !candidate.is_pool());
+        match (self.current(), may_change) {
+            (Candidate::Patterns(Heuristic::ZeroAware, _), false) => usize::MAX,
+            (_, false) => 64,
+            (Candidate::MultiTile(_), true) => self.boards.clamp(4, 64) as usize,
+            (_, true) => self.boards.clamp(4, 256) as usize,
+        }
+    }
+
+    pub(super) fn resident_bytes(&self) -> u64 {
+        if self.engine.is_some() { self.current().resident_bytes() } else { 0 }
+    }
+}
