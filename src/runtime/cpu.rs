@@ -30,11 +30,32 @@ impl Level {
 /// The best level that this processor runs, capped by `OPTILE_CPU=portable|avx2` in any letter case.
 pub(crate) fn level() -> Level {
     static LEVEL: OnceLock<Level> = OnceLock::new();
-    *LEVEL.get_or_init(|| {
-        let wanted = std::env::var("OPTILE_CPU").unwrap_or_default();
-        let cap = Level::ALL.into_iter().find(|level| level.name().eq_ignore_ascii_case(wanted.trim()));
-        detect().min(cap.unwrap_or(Level::Avx512))
+    *LEVEL.get_or_init(|| detect().min(cap(&std::env::var("OPTILE_CPU").unwrap_or_default())))
+}
+
+/// The highest level that a value of `OPTILE_CPU` allows.
+fn cap(setting: &str) -> Level {
+    Level::ALL.into_iter().find(|level| level.name().eq_ignore_ascii_case(setting.trim())).unwrap_or(Level::Avx512)
+}
+
+/// Whether PEXT and PDEP take a few cycles. AMD's processors before Zen 3 run them in microcode, a bit at a time.
+#[cfg(target_arch = "x86_64")]
+pub(crate) fn has_fast_pext() -> bool {
+    static IS_FAST: OnceLock<bool> = OnceLock::new();
+    *IS_FAST.get_or_init(|| {
+        // SAFETY: every x86-64 processor has the instruction and these two leaves. Newer compilers know this.
+        #[allow(unused_unsafe)]
+        let [vendor, model] = [0, 1].map(|leaf| unsafe { std::arch::x86_64::__cpuid(leaf) });
+        !has_microcoded_pext([vendor.ebx, vendor.edx, vendor.ecx].map(u32::to_le_bytes).as_flattened(), model.eax)
     })
+}
+
+/// From CPUID's vendor string and its signature of the model.
+#[cfg(any(test, target_arch = "x86_64"))]
+fn has_microcoded_pext(vendor: &[u8], signature: u32) -> bool {
+    const ZEN_3: u32 = 0x19;
+    let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
+    matches!(vendor, b"AuthenticAMD" | b"HygonGenuine") && family < ZEN_3
 }
 
 /// What the processor itself offers. Code that enables instructions checks against this.
@@ -94,4 +115,25 @@ pub(crate) fn accelerated<T>(level: Level, work: impl FnOnce() -> T) -> T {
     }
     let _ = level;
     work()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cap_ignores_letter_case() {
+        for (setting, level) in
+            [("portable", Level::Portable), ("PORTABLE", Level::Portable), (" Avx2\r", Level::Avx2), ("", Level::Avx512)]
+        {
+            assert_eq!(cap(setting), level, "{setting:?}");
+        }
+    }
+
+    #[test]
+    fn pext_is_avoided_before_zen_3() {
+        let (zen_1, zen_2, zen_3, ice_lake) = (0x0080_0f12, 0x0083_0f10, 0x00a0_0f11, 0x0006_06a6);
+        assert!(has_microcoded_pext(b"AuthenticAMD", zen_1) && has_microcoded_pext(b"AuthenticAMD", zen_2));
+        assert!(!has_microcoded_pext(b"AuthenticAMD", zen_3) && !has_microcoded_pext(b"GenuineIntel", ice_lake));
+    }
 }

@@ -35,11 +35,16 @@ impl LaneMap {
 
 /// A set of instructions that this processor is known to have.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Kernel(Level);
+pub(super) struct Kernel {
+    level: Level,
+    /// Set only at [`Level::Avx2`].
+    #[cfg(target_arch = "x86_64")]
+    avoids_pext: bool,
+}
 
 macro_rules! dispatch {
     ($kernel:expr, $name:ident($($argument:expr),*)) => {
-        match $kernel.0 {
+        match $kernel.level {
             // SAFETY: a `Kernel` holds only a level that `cpu` detected, and each level covers what its kernels enable.
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => unsafe { x86::avx2::$name($($argument),*) },
@@ -54,18 +59,37 @@ macro_rules! dispatch {
 impl Kernel {
     /// The fastest kernel that may run here.
     pub(super) fn best() -> Self {
-        Self(cpu::level())
+        Self::at(cpu::level())
+    }
+
+    fn at(level: Level) -> Self {
+        Self {
+            level,
+            #[cfg(target_arch = "x86_64")]
+            avoids_pext: level == Level::Avx2 && !cpu::has_fast_pext(),
+        }
     }
 
     #[cfg(test)]
     pub(super) fn supported() -> impl Iterator<Item = Self> {
-        Level::supported().map(Self)
+        let kernels = Level::supported().map(Self::at);
+        #[cfg(target_arch = "x86_64")]
+        let kernels = kernels.flat_map(|kernel| {
+            let other = Self { avoids_pext: !kernel.avoids_pext, ..kernel };
+            [kernel].into_iter().chain((kernel.level == Level::Avx2).then_some(other))
+        });
+        kernels
     }
 
     /// Writes a mask of each word's nonzero bytes, and those bytes. Returns how many bytes, and how many bits are set.
     /// Both outputs need room for eight more words.
     #[inline]
     pub(super) fn squeeze(self, words: &[u64], masks: &mut [u8], bytes: &mut [u8]) -> (usize, u64) {
+        #[cfg(target_arch = "x86_64")]
+        if self.avoids_pext {
+            // SAFETY: the level is one that `cpu` detected, and it has AVX2.
+            return unsafe { x86::without_pext::squeeze(words, masks, bytes) };
+        }
         dispatch!(self, squeeze(words, masks, bytes))
     }
 
@@ -73,6 +97,11 @@ impl Kernel {
     /// `words` needs room for eight more.
     #[inline]
     pub(super) fn expand(self, count: usize, squeezed: &[u8], masks_len: usize, words: &mut [u64]) {
+        #[cfg(target_arch = "x86_64")]
+        if self.avoids_pext {
+            // SAFETY: the level is one that `cpu` detected, and it has AVX2.
+            return unsafe { x86::without_pext::expand(count, squeezed, masks_len, words) };
+        }
         dispatch!(self, expand(count, squeezed, masks_len, words))
     }
 

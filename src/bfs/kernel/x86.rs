@@ -61,6 +61,57 @@ pub(super) mod avx2 {
     }
 }
 
+/// Two kernels for processors on which PEXT and PDEP are slow. A byte shuffle, chosen by the mask, does their work.
+pub(super) mod without_pext {
+    use super::*;
+
+    /// For each mask, the shuffle that packs the bytes that it marks, and the one that spreads them again.
+    static SHUFFLES: [[[u8; 8]; 2]; 256] = {
+        const ZERO: u8 = 0x80;
+        let (mut shuffles, mut mask) = ([[[ZERO; 8]; 2]; 256], 0);
+        while mask < 256 {
+            let (mut byte, mut packed) = (0, 0);
+            while byte < 8 {
+                if mask >> byte & 1 == 1 {
+                    (shuffles[mask][0][packed], shuffles[mask][1][byte]) = (byte as u8, packed as u8);
+                    packed += 1;
+                }
+                byte += 1;
+            }
+            mask += 1;
+        }
+        shuffles
+    };
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn shuffled(word: u64, sources: [u8; 8]) -> u64 {
+        let sources = _mm_cvtsi64_si128(i64::from_le_bytes(sources));
+        _mm_cvtsi128_si64(_mm_shuffle_epi8(_mm_cvtsi64_si128(word as i64), sources)) as u64
+    }
+
+    #[target_feature(enable = "avx2,popcnt")]
+    pub(in super::super) fn squeeze(words: &[u64], masks: &mut [u8], bytes: &mut [u8]) -> (usize, u64) {
+        let (mut at, mut bits) = (0, 0);
+        for (&word, mask) in words.iter().zip(masks) {
+            *mask = !_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_cvtsi64_si128(word as i64), _mm_setzero_si128())) as u8;
+            bytes[at..at + 8].copy_from_slice(&shuffled(word, SHUFFLES[usize::from(*mask)][0]).to_le_bytes());
+            at += mask.count_ones() as usize;
+            bits += u64::from(word.count_ones());
+        }
+        (at, bits)
+    }
+
+    #[target_feature(enable = "avx2,popcnt")]
+    pub(in super::super) fn expand(count: usize, squeezed: &[u8], masks_len: usize, words: &mut [u64]) {
+        let mut at = masks_len;
+        for (&mask, word) in squeezed[..count].iter().zip(words) {
+            *word = shuffled(load_padded(squeezed, at), SHUFFLES[usize::from(mask)][1]);
+            at += mask.count_ones() as usize;
+        }
+    }
+}
+
 pub(super) mod avx512 {
     use super::*;
 
