@@ -17,6 +17,7 @@ pub(crate) const FORMAT: Format = Format { kind: "tile-pattern", version: 1 };
 /// A build that takes more processor time than this keeps checkpoints, even if it fits in memory.
 const LONG_BUILD_SECONDS: f64 = 120.0;
 
+/// Loads tables from a cache, and builds those that it lacks.
 #[derive(Clone)]
 pub(crate) struct PdbBuilder {
     pub cache: Cache,
@@ -89,13 +90,13 @@ impl PdbBuilder {
             .then(scratch)
             .transpose()
             .map_err(Error::io("work in", self.cache.dir()))?;
-        take(&build::build(pattern, blocks, (self, dir.as_ref().map(|dir| dir.path())), control)?)
+        take(&build::build(pattern, blocks, self.resources(dir.as_ref().map(|dir| dir.path())), control)?)
     }
 
     /// The table's payload from the cache, built first if need be.
     pub(super) fn load_or_build(&self, pattern: Pattern, blocks: &Blocks, control: &Control) -> Result<Stored> {
         let stored = self.cache.load_or_build(&pattern.file_name(), FORMAT, &pattern.about(), control, || {
-            build::build(pattern, blocks, (self, self.prepare(pattern)?.as_deref()), control)
+            build::build(pattern, blocks, self.resources(self.prepare(pattern)?.as_deref()), control)
         })?;
         // A folder that stays only wastes space, and the next load clears it.
         let _ = std::fs::remove_dir_all(self.folder_path(pattern));
@@ -112,6 +113,10 @@ impl PdbBuilder {
             }
         }
         Ok(())
+    }
+
+    fn resources<'a>(&self, dir: Option<&'a Path>) -> build::Resources<'a> {
+        build::Resources { memory: self.memory, level: self.level, dir }
     }
 
     fn prepare(&self, pattern: Pattern) -> Result<Option<PathBuf>> {

@@ -1,9 +1,25 @@
 //! What a table will cost, worked out before any of it is built.
 
-use super::{Blocks, Entries, Orders, Pattern, blocks::placements, build};
-
+use super::{Blocks, Entries, Orders, Pattern, grid::placements, lanes::Packing, orders::LANE_BITS};
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
+
+pub(super) const DISK_BYTES_PER_SECOND: f64 = 4e8;
+
+/// The bytes of one block in an array of what is seen, and in an array of values.
+pub(super) fn block_bytes(pattern: Pattern) -> [u64; 2] {
+    let orders = Orders::count_for(pattern.tiles());
+    let seen = 4 * Packing::new(orders / LANE_BITS).words();
+    [seen, if pattern.entries.is_bits() { seen } else { orders }].map(|bytes| bytes as u64)
+}
+
+/// How many of the four arrays stay in memory, given their sizes, and the bytes that are then left.
+pub(super) fn residency(array_bytes: [u64; 4], room: u64) -> (usize, u64) {
+    let first = |count: usize| array_bytes[..count].iter().sum::<u64>();
+    let reserve = (room / 4).min(256 << 20);
+    let count = (0..=4).rfind(|&count| first(count) + if count == 4 { 0 } else { reserve } <= room).unwrap_or(0);
+    (count, room - first(count))
+}
 
 /// Estimates for one table.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +42,7 @@ pub(crate) struct Cost {
 impl Cost {
     /// The sizes of the arrays that a build within `memory` keeps on disk, each with its index.
     fn spilled(&self, memory: u64) -> impl Iterator<Item = (usize, u64)> {
-        let (resident, _) = build::residency(self.array_bytes, memory.saturating_sub(self.least_build_bytes));
+        let (resident, _) = residency(self.array_bytes, memory.saturating_sub(self.least_build_bytes));
         self.array_bytes.into_iter().enumerate().skip(if self.build_bytes <= memory { 4 } else { resident })
     }
 
@@ -45,7 +61,7 @@ impl Cost {
     pub(crate) fn spill_seconds(&self, memory: u64) -> f64 {
         // Passes in every four layers: what is seen is rewritten twice and pulled from several times over.
         let traffic: u64 = self.spilled(memory).map(|(array, bytes)| bytes * if array < 2 { 12 } else { 1 }).sum();
-        (traffic * self.layers / 4) as f64 / build::DISK_BYTES_PER_SECOND
+        (traffic * self.layers / 4) as f64 / DISK_BYTES_PER_SECOND
     }
 }
 
@@ -90,7 +106,7 @@ impl Pattern {
             (self.block_estimate(), Orders::count_for(self.tiles()) as u64, self.tiles() as u64);
         let entries = orders * if self.entries == Entries::PlainBytes { self.placement_count() } else { blocks };
         let index_bytes = 18 * self.placement_count() + (16 << Blocks::half(self.size.cells())) + (256 << 10);
-        let [seen, values] = build::block_bytes(self).map(|bytes| bytes * blocks.div_ceil(2));
+        let [seen, values] = block_bytes(self).map(|bytes| bytes * blocks.div_ceil(2));
         // The edges and what is kept of each block, the shifts, and the least buffers.
         let least_build_bytes =
             index_bytes + blocks * (8 * tiles + 20) + orders * 100 + 24 * blocks.div_ceil(8) + (1 << 20);

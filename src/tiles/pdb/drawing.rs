@@ -1,6 +1,6 @@
 //! Partition files, which draw a [`Catalogue`] as boards. `docs/pdb.md` gives the format.
 
-use super::{Catalogue, MAX_CELLS, MAX_TILES, Partition, blocks::cells_of};
+use super::{Catalogue, MAX_CELLS, MAX_TILES, Partition, cells_of};
 use crate::{Error, Result, Size, tiles::Frame};
 use std::{collections::BTreeMap, str::FromStr};
 
@@ -15,7 +15,7 @@ type Drawing = Vec<(usize, Vec<char>)>;
 
 /// A file's lines, grouped but not yet understood.
 #[derive(Default)]
-struct Sheet {
+struct Sections {
     /// For each partition, the line where it starts and its drawings.
     partitions: Vec<(usize, Vec<Drawing>)>,
     no_reflection: bool,
@@ -23,53 +23,99 @@ struct Sheet {
     is_tailored: bool,
 }
 
-impl Sheet {
+impl Sections {
     fn read(name: &str, text: &str) -> Result<Self> {
-        let (mut sheet, mut beside) = (Self::default(), 0);
+        let mut sections = Self::default();
+        // The line before, if it is a row of drawings: their number, and its empty fields.
+        let mut above: Option<(usize, Vec<usize>)> = None;
         for (line, text) in (1..).zip(text.split("\r\n").flat_map(|text| text.split(['\n', '\r']))) {
-            let (content, comment) = text.split_once('#').map_or((text, false), |(content, _)| (content, true));
-            let is_gap = |c: char| c.is_whitespace() || ",;|\"\u{feff}".contains(c);
-            let words: Vec<&str> = content.split(is_gap).filter(|word| !word.is_empty()).collect();
-            let keywords = words.join(" ").to_lowercase();
-            let was_beside = std::mem::take(&mut beside);
-            let fault = |cause: String| Err(Error::input(format!("{name}, line {line}"), cause));
-            match keywords.trim_end_matches(':') {
-                "" if comment => beside = was_beside,
-                "" => {}
-                "partition" => sheet.partitions.push((line, Vec::new())),
-                "no reflection" => sheet.no_reflection = true,
-                "tailored" => sheet.is_tailored = true,
-                "plain tables" => sheet.is_plain = true,
-                keywords if keywords.starts_with("version ") => {
-                    let found = &keywords["version ".len()..];
-                    if found != VERSION {
-                        return fault(format!("the file has version {found}, and this optile reads version {VERSION}"));
-                    }
-                }
-                _ => {
-                    let is_spaced = words.iter().all(|word| word.chars().count() == 1);
-                    let rows: Vec<String> =
-                        if is_spaced { vec![words.concat()] } else { words.iter().map(|&word| word.into()).collect() };
-                    if sheet.partitions.is_empty() {
-                        sheet.partitions.push((line, Vec::new()));
-                    }
-                    let (_, drawings) = sheet.partitions.last_mut().expect("there is one by now");
-                    beside = rows.len();
-                    if was_beside == 0 {
-                        drawings.resize(drawings.len() + beside, Vec::new());
-                    } else if was_beside != beside {
-                        return fault(format!("expected {was_beside} drawings side by side as above, found {beside}"));
-                    }
-                    let first = drawings.len() - beside;
-                    drawings[first..]
-                        .iter_mut()
-                        .zip(rows)
-                        .for_each(|(drawing, row)| drawing.push((line, row.to_ascii_lowercase().chars().collect())));
+            let (content, has_comment) = text.split_once('#').map_or((text, false), |(content, _)| (content, true));
+            let fault = |cause: String| Error::input(format!("{name}, line {line}"), cause);
+            if words(content).is_empty() {
+                above = above.filter(|_| has_comment);
+            } else if sections.read_keywords(line, content).map_err(fault)? {
+                above = None;
+            } else if content.contains('/') {
+                // A whole drawing on one line, as a board is written.
+                content.split('/').try_fold(None, |above, row| sections.read_row(line, row, above).map(Some)).map_err(fault)?;
+                above = None;
+            } else {
+                above = Some(sections.read_row(line, content, above).map_err(fault)?);
+            }
+        }
+        Ok(sections)
+    }
+
+    /// Obeys a line of keywords. Gives false for any other line.
+    fn read_keywords(&mut self, line: usize, content: &str) -> std::result::Result<bool, String> {
+        match words(&content.to_lowercase().replace([':', '=', '-', '_'], " "))[..] {
+            ["partition"] => self.partitions.push((line, Vec::new())),
+            ["partition", number] if number.parse::<u32>().is_ok() => self.partitions.push((line, Vec::new())),
+            ["no", "reflection"] => self.no_reflection = true,
+            ["tailored"] => self.is_tailored = true,
+            ["plain", "tables"] => self.is_plain = true,
+            ["version", VERSION] => {}
+            ["version", found] => {
+                return Err(format!("the file has version {found}, and this optile reads version {VERSION}"));
+            }
+            [first @ ("partition" | "reflection" | "tailored" | "plain" | "version"), ..] => {
+                return Err(format!(
+                    "this line starts with `{first}`, but is not `version 1`, `partition`, `no reflection`, `plain tables` \
+                     or `tailored`; a note needs a # before it"
+                ));
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Adds a row to each of the drawings that stand side by side. Gives what the next row must match.
+    fn read_row(
+        &mut self,
+        line: usize,
+        content: &str,
+        above: Option<(usize, Vec<usize>)>,
+    ) -> std::result::Result<(usize, Vec<usize>), String> {
+        let words = words(content);
+        let is_spaced = words.iter().all(|word| word.chars().count() == 1);
+        let empty = if is_spaced { empty_fields(content) } else { Vec::new() };
+        let rows = if is_spaced { vec![words.concat()] } else { words.into_iter().map(String::from).collect() };
+        if self.partitions.is_empty() {
+            self.partitions.push((line, Vec::new()));
+        }
+        let (_, drawings) = self.partitions.last_mut().expect("there is one by now");
+        match above {
+            None => drawings.resize(drawings.len() + rows.len(), Vec::new()),
+            Some((count, _)) if count != rows.len() => {
+                return Err(format!("expected {count} drawings side by side as above, found {}", rows.len()));
+            }
+            // A column that is empty all the way down is a margin. A single empty field would shift the cells after it.
+            Some((_, empty_above)) => {
+                let is_odd = |column: &&usize| empty.contains(column) != empty_above.contains(column);
+                if let Some(column) = empty.iter().chain(&empty_above).find(is_odd) {
+                    let fix = "write _ for the blank, and . for a tile that is left out";
+                    return Err(format!("column {} is empty on only one of this row and the last; {fix}", column + 1));
                 }
             }
         }
-        Ok(sheet)
+        let first = drawings.len() - rows.len();
+        for (drawing, row) in drawings[first..].iter_mut().zip(&rows) {
+            drawing.push((line, row.to_lowercase().chars().collect()));
+        }
+        Ok((rows.len(), empty))
     }
+}
+
+fn words(text: &str) -> Vec<&str> {
+    let is_gap = |c: char| c.is_whitespace() || ",;|\"\u{feff}".contains(c);
+    text.split(is_gap).filter(|word| !word.is_empty()).collect()
+}
+
+/// In a row from a spreadsheet, the columns before its last value that hold nothing.
+fn empty_fields(row: &str) -> Vec<usize> {
+    let is_empty: Vec<bool> = row.split([',', ';', '\t']).map(|field| words(field).is_empty()).collect();
+    let end = is_empty.iter().rposition(|&is_empty| !is_empty).unwrap_or(0);
+    (0..end).filter(|&column| is_empty[column]).collect()
 }
 
 impl FromStr for Catalogue {
@@ -86,9 +132,9 @@ impl Catalogue {
     /// # Errors
     /// [`Error::Input`], with the line, if the text is not a drawing of disjoint patterns within the limits.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        let sheet = Sheet::read(name, text)?;
+        let sections = Sections::read(name, text)?;
         let place = |line: usize| format!("{name}, line {line}");
-        let drawings = || sheet.partitions.iter().flat_map(|(_, drawings)| drawings);
+        let drawings = || sections.partitions.iter().flat_map(|(_, drawings)| drawings);
         let first = drawings().next().ok_or_else(|| Error::input(name, "it draws no partition"))?;
         let (width, height) = (first[0].1.len(), first.len());
         if width.min(height) < 2 || width * height > MAX_CELLS {
@@ -122,7 +168,7 @@ impl Catalogue {
         let tiles = frame.goal().tiles();
 
         let mut partitions = Vec::new();
-        for (line, drawings) in &sheet.partitions {
+        for (line, drawings) in &sections.partitions {
             if drawings.is_empty() {
                 return Err(Error::input(place(*line), "this partition has no drawing"));
             }
@@ -133,7 +179,7 @@ impl Catalogue {
             partitions
                 .push(Partition::new(masks.map(|mask| cells_of(mask).map(|cell| 1 << frame.label(tiles[cell])).sum())));
         }
-        let (reflects, is_plain, is_tailored) = (!sheet.no_reflection, sheet.is_plain, sheet.is_tailored);
+        let (reflects, is_plain, is_tailored) = (!sections.no_reflection, sections.is_plain, sections.is_tailored);
         let catalogue = Self { size: frame.size(), home: frame.home(), partitions, reflects, is_plain, is_tailored };
         if !is_tailored && (catalogue.partitions.len() > MAX_VIEWS || catalogue.views().len() > MAX_VIEWS) {
             return Err(Error::input(name, format!("the limit is {MAX_VIEWS} partitions, mirror images included")));

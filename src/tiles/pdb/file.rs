@@ -36,7 +36,7 @@ impl TableFile {
         let (pattern, blocks) = Pattern::from_about(sealed.about())
             .filter(fits)
             .map(|pattern| (pattern, Blocks::of(pattern)))
-            .filter(|(pattern, blocks)| pattern.payload_bytes(blocks) == sealed.payload().len())
+            .filter(|(pattern, blocks)| blocks.payload_bytes(*pattern) == sealed.payload().len())
             .ok_or_else(|| Error::damaged(path, "its header describes no table of this length"))?;
         Ok(Self { pattern, blocks, path: path.into(), sealed })
     }

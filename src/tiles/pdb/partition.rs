@@ -1,6 +1,6 @@
 //! Partitions of a board's tiles into patterns.
 
-use super::blocks::{Grid, cells_of};
+use super::grid::{Grid, cells_of};
 use crate::{Size, tiles::Symmetry};
 
 /// Disjoint sets of goal cells that cover every tile, each as a mask.

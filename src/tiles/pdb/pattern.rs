@@ -1,8 +1,8 @@
 //! What a table is a table of.
 
 use super::{
-    Blocks, HISTOGRAM_BYTES, MAX_CELLS, MAX_TILES, Orders,
-    blocks::{Grid, cells_of},
+    MAX_CELLS, MAX_TILES,
+    grid::{Grid, cells_of},
     image_of,
 };
 use crate::{Size, tiles::Symmetry};
@@ -72,15 +72,6 @@ impl Pattern {
     /// The cells at an odd distance from cell 0. A value's parity is that of the tiles that enter or leave them.
     pub(super) fn dark_cells(self) -> u64 {
         (0..self.size.cells()).map(|cell| ((self.size.distance(0, cell) & 1) as u64) << cell).sum()
-    }
-
-    pub(super) fn payload_bytes(self, blocks: &Blocks) -> usize {
-        let orders = Orders::count_for(self.tiles());
-        match self.entries {
-            Entries::ZeroAwareBits | Entries::PlainBits => blocks.row_bytes() * orders + HISTOGRAM_BYTES,
-            Entries::ZeroAwareBytes | Entries::BlanklessBytes => blocks.count() * orders,
-            Entries::PlainBytes => blocks.placement_count() * orders,
-        }
     }
 
     pub(crate) fn file_name(self) -> String {

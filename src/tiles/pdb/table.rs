@@ -37,7 +37,7 @@ impl Table {
 
     fn new(pattern: Pattern, blocks: Arc<Blocks>, stored: Stored) -> Result<Self> {
         let size = pattern.size;
-        if stored.bytes().len() != pattern.payload_bytes(&blocks) {
+        if stored.bytes().len() != blocks.payload_bytes(pattern) {
             return Err(Error::damaged(pattern.file_name(), "its length does not fit its pattern; remove it"));
         }
         let mut nearer = [[0; MAX_CELLS]; MAX_TILES];

@@ -55,7 +55,7 @@ fn tables_hold_the_values_of_a_plain_search() {
             let board = Board::random(&goal, &mut rng);
             let labels: Vec<u32> = board.tiles().iter().map(|&tile| goal.cells_by_tile()[tile as usize]).collect();
             let cell_of = |&label: &u8| labels.iter().position(|&found| found == u32::from(label)).unwrap() as u8;
-            let state = |part: &set::Part, blank: usize| {
+            let state = |part: &Part, blank: usize| {
                 part.labels.iter().map(cell_of).chain([blank as u8]).collect::<Vec<_>>()
             };
             let expected: Vec<u32> =
@@ -111,7 +111,7 @@ fn default_partitions_cover_every_board_and_goal() {
 fn cost_estimates_are_close_and_not_too_low() {
     for (size, cells) in [(size(4, 4), 0xff), (size(4, 4), 0xfe), (size(5, 5), 0x1c63), (size(8, 2), 0x0f0e)] {
         let (pattern, _) = Pattern::canonical(size, cells, 0, Entries::ZeroAwareBits);
-        let ratio = pattern.cost().file_bytes as f64 / pattern.payload_bytes(&Blocks::of(pattern)) as f64;
+        let ratio = pattern.cost().file_bytes as f64 / Blocks::of(pattern).payload_bytes(pattern) as f64;
         assert!((0.99..1.15).contains(&ratio), "{pattern:?}: {ratio}");
     }
 }
@@ -192,9 +192,12 @@ fn a_partition_file_reads_the_same_however_it_is_drawn() {
         "_aa.  _..a\naa..  ..aa\n....  ...a\n\n....\n....\nzzz.",
         "bccc\nbbaa\nbaa_",
         "_ac\naac\nabc\nbbb",
+        "Version: 1\nPartition 1\n_aab/aabb/cccb",
+        ",_,a,,a,b,\n,a,a,,b,b\n,c,c,,c,b,,",
     ] {
         assert_eq!(parse(text), plain, "{text}");
     }
+    assert!(!parse("No-Reflection\n_a\naa").reflects);
     assert_eq!(parse("_aa\n...").partitions, [Partition::new([0b110, 1 << 3, 1 << 4, 1 << 5])]);
     for goal in [Board::blank_last(size(4, 5)), Board::snail(size(5, 5)), Board::snail(size(4, 4))] {
         let frame = Frame::new(&goal);
@@ -217,6 +220,8 @@ fn a_faulty_partition_file_is_refused_at_its_line() {
         ("version 2\n_a\naa", "line 1: the file has version 2"),
         ("_a\naa\npartition\n", "line 3: this partition has no drawing"),
         ("_a\naa\npartition\nab\nbb", "line 4: pattern a covers the blank's cell"),
+        ("_,a,,b\na,,a,b", "line 2: column 2 is empty on only one"),
+        ("tailored: no\n_a\naa", "line 1: this line starts with `tailored`"),
         ("", "it draws no partition"),
     ] {
         let fault = Catalogue::parse("test", text).unwrap_err().to_string();

@@ -7,7 +7,7 @@ use crate::{
         job::{Job, Shard},
         store::Format,
     },
-    tiles::pdb::Pattern,
+    tiles::pdb::{Pattern, cost::DISK_BYTES_PER_SECOND},
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -17,7 +17,6 @@ use std::{
 };
 
 const FORMAT: Format = Format { kind: "pdb-build", version: 1 };
-pub(crate) const DISK_BYTES_PER_SECOND: f64 = 4e8;
 /// The work between checkpoints, as a multiple of what one costs.
 const WORK_PER_CHECKPOINT: f64 = 6.0;
 
@@ -50,7 +49,7 @@ impl Folder {
         for (array, snapshot) in arrays.iter_mut().zip(last.arrays) {
             snapshot.map(|snapshot| array.restore(snapshot)).transpose()?;
         }
-        self.sweep(arrays)?;
+        self.remove_stale_files(arrays)?;
         Ok(last.layers)
     }
 
@@ -65,11 +64,11 @@ impl Folder {
         self.job.commit()?;
         arrays.iter_mut().for_each(SpillArray::mark_checkpointed);
         self.last_saved = Instant::now();
-        self.sweep(arrays)
+        self.remove_stale_files(arrays)
     }
 
     /// Removes every array file that the last checkpoint does not need.
-    pub(super) fn sweep(&self, arrays: &[SpillArray]) -> Result<()> {
+    pub(super) fn remove_stale_files(&self, arrays: &[SpillArray]) -> Result<()> {
         let dir = self.job.folder().dir();
         let needed: Vec<_> = arrays.iter().filter_map(SpillArray::checkpointed_path).collect();
         for path in fs::read_dir(dir).map_err(Error::io("list", dir))?.flatten().map(|entry| entry.path()) {

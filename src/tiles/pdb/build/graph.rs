@@ -1,15 +1,13 @@
 //! The moves between blocks, and the step that adds a layer to some of them.
 
-use super::{
-    lanes::Packing,
-    shift::{Shift, or_into},
-};
+use super::shift::{Shift, or_into};
 use crate::{
     Control, Result,
     runtime::cpu,
     tiles::pdb::{
         Blocks, Orders, Pattern,
-        blocks::{cells_of, placements},
+        grid::{cells_of, placements},
+lanes::Packing,
         orders::LANE_BITS,
     },
 };

@@ -7,15 +7,13 @@
 
 mod folder;
 mod graph;
-mod lanes;
 mod output;
 mod shift;
 mod spill;
 
-pub(super) use folder::DISK_BYTES_PER_SECOND;
 pub(super) use graph::MOST_BLOCKS;
 
-use super::{Blocks, Orders, Pattern, PdbBuilder};
+use super::{Blocks, Orders, Pattern, cost::{block_bytes, residency}};
 use crate::{
     Control, Error, Result,
     runtime::{cpu, job::Progress},
@@ -40,22 +38,17 @@ const DEEPEST: u32 = 254;
 const ROOM_PER_PIECE: usize = 40;
 const LARGEST_PIECE_BYTES: usize = 16 << 20;
 
-/// The bytes of one block in an array of what is seen, and in an array of values.
-pub(super) fn block_bytes(pattern: Pattern) -> [u64; 2] {
-    let orders = Orders::count_for(pattern.tiles());
-    let seen = 4 * lanes::Packing::new(orders / super::orders::LANE_BITS).words();
-    [seen, if pattern.entries.is_bits() { seen } else { orders }].map(|bytes| bytes as u64)
+/// What a build may use.
+#[derive(Clone, Copy)]
+pub(super) struct Resources<'a> {
+    pub memory: u64,
+    pub level: cpu::Level,
+    /// Where it may spill to, and resumes from.
+    pub dir: Option<&'a Path>,
 }
 
-/// How many of the four arrays stay in memory, given their sizes, and the bytes that are then left.
-pub(super) fn residency(array_bytes: [u64; 4], room: u64) -> (usize, u64) {
-    let first = |count: usize| array_bytes[..count].iter().sum::<u64>();
-    let reserve = (room / 4).min(256 << 20);
-    let count = (0..=4).rfind(|&count| first(count) + if count == 4 { 0 } else { reserve } <= room).unwrap_or(0);
-    (count, room - first(count))
-}
-
-struct Sweep<'a> {
+/// The state of the breadth-first search between two layers.
+struct Search<'a> {
     pattern: Pattern,
     graph: Graph,
     /// What sides 0 and 1 have seen, then their values.
@@ -72,17 +65,17 @@ struct Sweep<'a> {
     control: &'a Control,
 }
 
-/// Searches the whole pattern within the builder's memory. With a `dir`, it may spill there, and it resumes from there.
+/// Searches the whole pattern.
 pub(super) fn build<'a>(
     pattern: Pattern,
     blocks: &'a Blocks,
-    (builder, dir): (&PdbBuilder, Option<&Path>),
+    Resources { memory, level, dir }: Resources,
     control: &'a Control,
 ) -> Result<Built<'a>> {
     let graph = Graph::new(pattern, blocks, control)?;
     let units = block_bytes(pattern).map(|bytes| bytes as usize / 4);
     let words = [0, 1, 2, 3].map(|array| units[array / 2] * graph.blocks_on(array % 2));
-    let room = builder.memory.saturating_sub(pattern.cost().least_build_bytes);
+    let room = memory.saturating_sub(pattern.cost().least_build_bytes);
     let (resident, spare) = if dir.is_some() { residency(words.map(|words| 4 * words as u64), room) } else { (4, 0) };
     let zeroed = || {
         let stem =
@@ -101,7 +94,7 @@ pub(super) fn build<'a>(
         restored => restored.transpose()?.unwrap_or_default(),
     };
     let piece_bytes = (spare as usize / if resident < 2 { ROOM_PER_PIECE } else { 4 }).min(LARGEST_PIECE_BYTES);
-    let mut sweep = Sweep {
+    let mut search = Search {
         pattern,
         arrays,
         grown: [0, 1].map(|side| (0..graph.blocks_on(side) as u32).collect()),
@@ -110,21 +103,21 @@ pub(super) fn build<'a>(
         piece_blocks: if resident == 4 { blocks.count() } else { (piece_bytes / 4 / units[0].max(units[1])).max(16) },
         entries: (blocks.count() * Orders::count_for(pattern.tiles())) as u64,
         began: Instant::now(),
-        foreseen_seconds: pattern.cost().wall_seconds(builder.memory),
-        level: builder.level,
+        foreseen_seconds: pattern.cost().wall_seconds(memory),
+        level,
         control,
     };
     if layers.is_empty() {
-        sweep.add_goal(blocks.block(pattern.goal_cells, pattern.blank))?;
+        search.add_goal(blocks.block(pattern.goal_cells, pattern.blank))?;
         layers.push(1);
     } else {
         control.notice(&format!("resuming {} after depth {}", pattern.file_name(), layers.len() - 1));
     }
-    while let added @ 1.. = sweep.add_layer(&layers)? {
+    while let added @ 1.. = search.add_layer(&layers)? {
         layers.push(added);
-        folder.as_mut().map(|folder| folder.save_if_due(&layers, &mut sweep.arrays)).transpose()?;
+        folder.as_mut().map(|folder| folder.save_if_due(&layers, &mut search.arrays)).transpose()?;
     }
-    let Sweep { mut arrays, graph, .. } = sweep;
+    let Search { mut arrays, graph, .. } = search;
     // The last layer read one side from its file, and no rewrite has checked that since.
     arrays[..2].iter().try_for_each(SpillArray::check_file)?;
     let freed: usize = words.iter().take(resident.min(2)).sum();
@@ -142,7 +135,7 @@ pub(super) fn build<'a>(
     })
 }
 
-impl Sweep<'_> {
+impl Search<'_> {
     fn pieces(&self, side: usize) -> impl Iterator<Item = Range<usize>> + use<> {
         let (count, step) = (self.graph.blocks_on(side), self.piece_blocks);
         (0..count).step_by(step).map(move |first| first..count.min(first + step))

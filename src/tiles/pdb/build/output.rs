@@ -1,13 +1,13 @@
 //! Turns a finished search into a table's payload, a band at a time.
 
-use super::{folder::Folder, lanes::Packing, spill::SpillArray};
+use super::{folder::Folder, spill::SpillArray};
 use crate::{
     Control, Result,
     runtime::{
         job::Progress,
         store::{Buffer, Payload},
     },
-    tiles::pdb::{Blocks, Entries, HISTOGRAM_BYTES, Orders, Pattern, orders::LANE_BITS},
+    tiles::pdb::{Blocks, Entries, HISTOGRAM_BYTES, Orders, Pattern, cost::block_bytes, lanes::Packing, orders::LANE_BITS},
 };
 use rayon::prelude::*;
 use std::ops::Range;
@@ -33,7 +33,7 @@ pub(crate) struct Built<'a> {
 
 impl Payload for Built<'_> {
     fn length(&self) -> usize {
-        self.pattern.payload_bytes(self.blocks)
+        self.blocks.payload_bytes(self.pattern)
     }
 
     fn emit(&self, sink: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
@@ -64,7 +64,7 @@ impl Built<'_> {
     /// The values of some consecutive blocks, which lie in both sides' arrays.
     fn read<'a>(&'a self, blocks: Range<usize>, buffers: &'a mut [Vec<u32>; 2]) -> Result<Vec<&'a [u32]>> {
         self.control.check()?;
-        let (places, unit) = (&self.places[blocks], super::block_bytes(self.pattern)[1] as usize / 4);
+        let (places, unit) = (&self.places[blocks], block_bytes(self.pattern)[1] as usize / 4);
         let mut sides = Vec::new();
         for (side, (array, buffer)) in (0..).zip(self.values.iter().zip(buffers)) {
             let mut ranks = places.iter().filter(|&place| place % 2 == side).map(|place| *place as usize / 2);
@@ -77,7 +77,7 @@ impl Built<'_> {
 
     fn piece_blocks(&self) -> usize {
         let bytes = if self.band_bytes == 0 { PIECE_BYTES } else { PIECE_BYTES.min(self.band_bytes / 8) };
-        (bytes / super::block_bytes(self.pattern)[1] as usize).clamp(1, 1 << 14)
+        (bytes / block_bytes(self.pattern)[1] as usize).clamp(1, 1 << 14)
     }
 
     fn emit_bytes(&self, sink: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {

@@ -8,6 +8,7 @@ use crate::tiles::pdb::{
     Word,
     orders::{LANE_BITS, Orders},
 };
+use itertools::Itertools;
 use std::collections::BTreeMap;
 
 /// The slot that both kinds of step can reach.
@@ -37,7 +38,7 @@ pub(super) struct Shift {
 impl Shift {
     /// The shifts between all slots at most `reach` apart, indexed by `8 * from + to`.
     pub(super) fn all(orders: &Orders, reach: usize) -> Vec<Self> {
-        let slots_by_id = every_order(orders.tiles);
+        let slots_by_id = (0..orders.tiles as u8).permutations(orders.tiles).collect_vec();
         let shift = |from: usize, to: usize| {
             let stops = match from.abs_diff(to) {
                 distance if distance == 0 || distance > reach || from.max(to) >= orders.tiles => vec![],
@@ -120,13 +121,4 @@ pub(super) fn or_into(source: &[u32], target: &mut [u32]) {
     for (lane, bits) in target.iter_mut().zip(source) {
         *lane |= bits;
     }
-}
-
-fn every_order(tiles: usize) -> Vec<Vec<u8>> {
-    let grow = |orders: Vec<Vec<u8>>, slot: usize| {
-        let insertions =
-            orders.iter().flat_map(|order| (0..=slot).map(|at| [&order[..at], &[slot as u8], &order[at..]].concat()));
-        insertions.collect()
-    };
-    (0..tiles).fold(vec![vec![]], grow)
 }

@@ -132,7 +132,7 @@ impl SpillArray {
         if let Some((old, _)) = std::mem::replace(&mut self.file, file)
             && Some(old) != self.checkpointed
         {
-            // One that stays is swept away at the next checkpoint.
+            // One that stays is removed at the next checkpoint.
             let _ = fs::remove_file(self.path(old.depth));
         }
     }

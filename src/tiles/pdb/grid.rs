@@ -1,0 +1,75 @@
+//! Sets of cells as bit masks: their neighbours, and the regions that they leave free.
+
+use crate::Size;
+
+/// The shape of a board, for work on masks of its cells.
+#[derive(Clone, Copy)]
+pub(crate) struct Grid {
+    width: usize,
+    all: u64,
+    first_column: u64,
+    /// Makes all free cells one region.
+    ignores_blank: bool,
+}
+
+impl Grid {
+    pub(crate) fn new(size: Size) -> Self {
+        let first_column = (0..size.height()).map(|row| 1 << (row * size.width())).sum();
+        Self { width: size.width(), all: (1 << size.cells()) - 1, first_column, ignores_blank: false }
+    }
+
+    pub(super) fn ignoring_blank(self, ignores_blank: bool) -> Self {
+        Self { ignores_blank, ..self }
+    }
+
+    /// The cells next to any of `cells`.
+    #[inline(always)]
+    pub(crate) fn around(self, cells: u64) -> u64 {
+        let sideways = cells << 1 & !self.first_column | (cells & !self.first_column) >> 1;
+        (sideways | cells << self.width | cells >> self.width) & self.all
+    }
+
+    /// The free cells that the blank can reach from `cell` without moving an occupied one.
+    #[inline(always)]
+    pub(crate) fn region(self, occupied: u64, cell: usize) -> u64 {
+        let mut region = if self.ignores_blank { self.all & !occupied } else { 1 << cell };
+        loop {
+            let grown = region | self.around(region) & !occupied;
+            if grown == region {
+                return region;
+            }
+            region = grown;
+        }
+    }
+
+    /// Puts the free regions into `regions`, in block order.
+    pub(super) fn regions(self, occupied: u64, regions: &mut Vec<u64>) {
+        regions.clear();
+        let mut left = self.all & !occupied;
+        while left != 0 {
+            let region = self.region(occupied, left.trailing_zeros() as usize);
+            regions.push(region);
+            left &= !region;
+        }
+        regions.sort_by_key(|region| region.count_zeros());
+    }
+}
+
+/// The cells of a mask, lowest first.
+#[inline(always)]
+pub(crate) fn cells_of(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let cell = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        cell
+    })
+}
+
+/// Every set of `tiles` cells out of `cells`, in rising order.
+pub(super) fn placements(cells: usize, tiles: usize) -> impl Iterator<Item = u64> {
+    let next = |&mask: &u64| {
+        let carried = mask + (mask & mask.wrapping_neg());
+        Some(carried | (mask ^ carried) >> 2 >> mask.trailing_zeros())
+    };
+    std::iter::successors(Some((1 << tiles) - 1), next).take_while(move |&mask| mask < 1 << cells)
+}
