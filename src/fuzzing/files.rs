@@ -57,11 +57,11 @@ pub(super) fn table(input: &[u8]) -> bool {
     in_scratch(|dir| {
         let open = |name: &str, bytes: &[u8]| {
             fs::write(dir.join(name), bytes).expect("the folder is writable");
-            TableFile::open(&dir.join(name))
+            TableFile::open(&dir.join(name), u64::MAX)
         };
         drop(open("raw", input));
         let Ok(file) = open("sealed", &sealed.concat()) else { return false };
-        file.histogram();
+        drop(file.histogram(&crate::Control::default()));
         !file.is_unabridged() || check::table::prove(&file.pattern.about(), payload, payload, &|_, _| true).is_ok()
     })
 }

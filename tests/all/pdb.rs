@@ -3,7 +3,7 @@
 use crate::common::{Ran, feed, optile, optile_with_ulimit};
 use optile::{Board, Solver, Status};
 use rand::{RngExt, SeedableRng};
-use std::{fs, path::Path, process::Stdio, time::Duration};
+use std::{fs, path::{Path, PathBuf}, process::Stdio, time::Duration};
 
 const SIX_TILES: &str = "build --size 4x4 --tiles 1-3,5,6,9";
 const PARTITIONS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/partitions");
@@ -97,19 +97,61 @@ fn a_spilling_build_survives_kills_damage_and_a_full_disk() {
     assert!(fs::read(dir.path().join(name)).unwrap() == expected);
 }
 
+/// A table file whose payload has been changed, and whose checksums are sound again.
+fn altered(mut file: Vec<u8>, change: impl FnOnce(&mut [u8])) -> Vec<u8> {
+    let checksum = xxhash_rust::xxh3::xxh3_64;
+    let start = 24 + u64::from_le_bytes(file[8..16].try_into().unwrap()) as usize;
+    let old = format!("{:016x}", checksum(&file[start..]));
+    change(&mut file[start..]);
+    let header = String::from_utf8_lossy(&file[24..start]).replace(&old, &format!("{:016x}", checksum(&file[start..])));
+    file[16..start].copy_from_slice(&[&checksum(header.as_bytes()).to_le_bytes(), header.as_bytes()].concat());
+    file
+}
+
+/// Puts a released table into a new cache, and gives its path and its bytes.
+fn released(cache: &Path, name: &str) -> (PathBuf, Vec<u8>) {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases/aad6893/stored/cache");
+    let (path, file) = (cache.join(name), fs::read(stored.join(name)).unwrap());
+    fs::write(&path, &file).unwrap();
+    (path, file)
+}
+
+#[test]
+fn verify_proves_a_hanoi_table_and_catches_a_wrong_entry() {
+    let dir = tempfile::tempdir().unwrap();
+    let (path, file) = released(dir.path(), "hanoi-v1-4-pegs-10-discs-clear.table");
+    pdb(dir.path(), "verify").exits(0).says("prove all 1048576 values right");
+    let cramped = pdb(dir.path(), "verify --memory 24M --json").exits(0).json();
+    assert_eq!((&cramped["proof"], &cramped["memory_needed"]), (&"checksums".into(), &(25 << 20).into()));
+    for (at, change) in [(0, 1), (0, 255), (4321, 1), (4321, 255), (77, 100), ((1 << 20) - 1, 1)] {
+        fs::write(&path, altered(file.clone(), |payload| payload[at] = payload[at].wrapping_add(change))).unwrap();
+        pdb(dir.path(), "verify --checksums-only").exits(0);
+        pdb(dir.path(), "verify").exits(1).says("position");
+    }
+}
+
+#[test]
+fn verify_proves_a_multi_tile_table_and_catches_a_wrong_bit() {
+    for name in ["slides-4x3-_abcabcdbcdd.v1.table", "slides-3x4-_aabbbcccddd.v1.table"] {
+        let dir = tempfile::tempdir().unwrap();
+        let (path, file) = released(dir.path(), name);
+        // Seven lines, each with 11! / (2! 3! 3! 3!) sequences of colours.
+        pdb(dir.path(), "verify").exits(0).says("prove all 646800 values right");
+        for (from_end, bit, message) in [(1, 128, "no value"), (5000, 1, "wrong bit"), (60_000, 8, "wrong bit")] {
+            fs::write(&path, altered(file.clone(), |payload| payload[payload.len() - from_end] ^= bit)).unwrap();
+            pdb(dir.path(), "verify --checksums-only").exits(0);
+            pdb(dir.path(), "verify").exits(1).says(message);
+        }
+    }
+}
+
 #[test]
 fn verify_catches_a_wrong_value_behind_sound_checksums() {
     let dir = tempfile::tempdir().unwrap();
     pdb(dir.path(), SIX_TILES).exits(0);
     pdb(dir.path(), "verify --memory 30M").exits(0).says("equals a fresh build");
-    let (name, mut file) = only_table(dir.path());
-    let checksum = xxhash_rust::xxh3::xxh3_64;
-    let start = 24 + u64::from_le_bytes(file[8..16].try_into().unwrap()) as usize;
-    let old = format!("{:016x}", checksum(&file[start..]));
-    file[start + 5000] ^= 4;
-    let header = String::from_utf8_lossy(&file[24..start]).replace(&old, &format!("{:016x}", checksum(&file[start..])));
-    file[16..start].copy_from_slice(&[&checksum(header.as_bytes()).to_le_bytes(), header.as_bytes()].concat());
-    fs::write(dir.path().join(name), file).unwrap();
+    let (name, file) = only_table(dir.path());
+    fs::write(dir.path().join(name), altered(file, |payload| payload[5000] ^= 4)).unwrap();
     pdb(dir.path(), "verify --checksums-only").exits(0);
     pdb(dir.path(), "verify").exits(1).says("has the bit");
     pdb(dir.path(), "verify --memory 30M").exits(1).says("byte 5000 differs");

@@ -11,7 +11,9 @@ macro_rules! ensure {
 
 pub mod diameter;
 pub mod hanoi;
+pub mod hanoi_table;
 mod json;
+pub mod multi_tile_table;
 pub mod replay;
 pub mod steiner;
 pub mod table;

@@ -6,7 +6,7 @@ use optile::{
     Error, Result,
     io::partitions::histograms_svg,
     runtime::write_atomic,
-    tiles::databases::{PatternDatabases, Proof, TableStats},
+    tiles::databases::{Proof, TableStats},
 };
 use std::{fmt::Write as _, path::PathBuf};
 
@@ -21,6 +21,8 @@ pub(super) struct StatsArgs {
     /// Plot the histograms as SVG
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    run: RunArgs,
 }
 
 /// Check tables' checksums, prove their values right, and exit 1 if one is damaged
@@ -37,7 +39,8 @@ pub(super) struct VerifyArgs {
 }
 
 pub(super) fn stats(args: StatsArgs, printer: &mut Printer) -> Result<()> {
-    let databases = PatternDatabases::default();
+    let run = args.run.start()?;
+    let databases = databases(&run);
     let tables = databases.stats(&args.names)?;
     if args.out.is_some() && tables.is_empty() {
         return Err(Error::input(databases.dir().display(), "it holds no table to plot; see `optile pdb build`"));
@@ -68,14 +71,17 @@ pub(super) fn verify(args: VerifyArgs, printer: &mut Printer) -> Result<Exit> {
         if !verdict.valid {
             exit = exit.max(if verdict.damaged { Exit::No } else { Exit::BadInput });
         }
-        let more = match (verdict.proof, verdict.proved_values) {
-            (Some(Proof::Rebuilt), _) => {
-                ", and equals a fresh build; the proof from invariants needs more --memory".into()
-            }
-            (_, Some(values)) => format!(", and its local invariants prove all {values} values right"),
-            _ => String::new(),
-        };
-        let text = verdict.message.clone().unwrap_or_else(|| format!("{} passes its checksums{more}", verdict.name));
+        let mut text = format!("{} passes its checksums", verdict.name);
+        if verdict.proof == Some(Proof::Rebuilt) {
+            text += ", and equals a fresh build";
+        }
+        if let Some(values) = verdict.proved_values {
+            let _ = write!(text, ", and its local invariants prove all {values} values right");
+        }
+        if let Some(bytes) = verdict.memory_needed {
+            let _ = write!(text, "; the proof from invariants needs --memory {}M", bytes.div_ceil(1 << 20));
+        }
+        let text = verdict.message.as_ref().unwrap_or(&text);
         printer.print(text, &verdict)?;
     }
     Ok(exit)

@@ -26,8 +26,9 @@ impl PatternDatabases {
     /// The histograms of the named pattern tables, or of all if `names` is empty.
     ///
     /// # Errors
-    /// Those of [`list`](Self::list); [`Error::Input`] for a name that is not a finished table of tiles; and
-    /// [`Error::Damaged`] for a table that fails its checksums.
+    /// Those of [`list`](Self::list); [`Error::Input`] for a name that is not a finished table of tiles;
+    /// [`Error::Damaged`] for a table that fails its checksums; [`Error::Limit`] if a table's index does not fit in memory;
+    /// and [`Error::Stopped`].
     pub fn stats(&self, names: &[String]) -> Result<Vec<TableStats>> {
         let has_values = |name: &String| TableFile::is_named(name) && !Cache::is_unfinished(name);
         let listed = self.list(names)?;
@@ -37,11 +38,11 @@ impl PatternDatabases {
         let mut all = Vec::new();
         for name in listed.into_iter().map(|entry| entry.name).filter(has_values) {
             let path = self.dir().join(&name);
-            let file = match TableFile::open(&path) {
+            let file = match TableFile::open(&path, self.builder().memory) {
                 Err(fault) if names.is_empty() && is_gone(&fault, &path) => continue,
                 file => file?,
             };
-            let histogram = file.histogram();
+            let histogram = file.histogram(&self.control)?;
             let entries = histogram.iter().fold(0u64, |sum, &count| sum.saturating_add(count));
             let sum: f64 = (0..).zip(&histogram).map(|(value, &count)| f64::from(value) * count as f64).sum();
             let (mean, max) = (sum / entries as f64, histogram.len().saturating_sub(1));

@@ -5,10 +5,11 @@ use crate::{
     Error, Result,
     runtime::{
         Progress,
-        store::{Cache, Sealed},
+        store::{Cache, Format, Sealed},
     },
-    tiles::pdb::TableFile,
+    tiles::{pdb::TableFile, solve::BASE_BYTES},
 };
+use optile_check::{hanoi_table, multi_tile_table};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -39,9 +40,54 @@ pub struct Verdict {
     pub proof: Option<Proof>,
     /// The number of values that [`Proof::Invariants`] covers.
     pub proved_values: Option<u64>,
+    /// If there was too little memory for [`Proof::Invariants`], the bytes that would be enough.
+    pub memory_needed: Option<u64>,
     /// Why it did not pass.
     pub message: Option<String>,
 }
+
+/// What a sound table passed.
+struct Passed {
+    proof: Proof,
+    values: Option<u64>,
+    memory_needed: Option<u64>,
+}
+
+impl Passed {
+    fn only(proof: Proof, memory_needed: Option<u64>) -> Self {
+        Self { proof, values: None, memory_needed }
+    }
+}
+
+/// Hears of a proof's work done and in all, and says whether to go on.
+type Proceed<'a> = &'a (dyn Fn(usize, usize) -> bool + Sync);
+/// The number of values proved, `None` after a stop, or the first fault.
+type Proved = std::result::Result<Option<u64>, String>;
+
+/// A kind of table that the checker proves from its file alone.
+struct OtherKind {
+    prefix: &'static str,
+    /// The layout that the checker reads.
+    format: Format,
+    /// The proof's memory, in multiples of the table's length.
+    memory_factor: u64,
+    prove: fn(&serde_json::Value, &[u8], Proceed) -> Proved,
+}
+
+const OTHER_KINDS: [OtherKind; 2] = [
+    OtherKind {
+        prefix: "hanoi-",
+        format: Format { kind: "hanoi-table", version: 1 },
+        memory_factor: 1,
+        prove: hanoi_table::prove,
+    },
+    OtherKind {
+        prefix: "slides-",
+        format: Format { kind: "slide-colouring", version: 1 },
+        memory_factor: multi_tile_table::MEMORY_FACTOR,
+        prove: multi_tile_table::prove,
+    },
+];
 
 impl PatternDatabases {
     /// Checks the named tables, or all if `names` is empty, one at each step of the iterator. Unless `checksums_only`, each
@@ -59,22 +105,30 @@ impl PatternDatabases {
         let tables = self.list(names)?.into_iter().map(|entry| entry.name).filter(|name| !Cache::is_unfinished(name));
         Ok(tables.filter_map(move |name| {
             let path = self.dir().join(&name);
-            let outcome = self.control.check().and_then(|()| match checksums_only || !TableFile::is_named(&name) {
-                true => Sealed::check(&path).map(|()| (Proof::Checksums, None)),
-                false => self.prove_pattern(&name, &path),
-            });
+            let outcome = self.control.check().and_then(|()| self.check(&name, &path, checksums_only));
             let is_skipped = !are_named && outcome.as_ref().is_err_and(|fault| is_gone(fault, &path));
             (!is_skipped).then(|| verdict(name, &path, outcome))
         }))
     }
 
-    fn prove_pattern(&self, name: &str, path: &Path) -> Result<(Proof, Option<u64>)> {
-        let (file, builder) = (TableFile::open(path)?, self.settings.builder());
+    fn check(&self, name: &str, path: &Path, checksums_only: bool) -> Result<Passed> {
+        let other = OTHER_KINDS.iter().find(|kind| name.starts_with(kind.prefix)).filter(|_| !checksums_only);
+        if TableFile::is_named(name) && !checksums_only {
+            self.prove_pattern(name, path)
+        } else if let Some(kind) = other {
+            self.prove_other(kind, name, path)
+        } else {
+            Sealed::check(path).map(|()| Passed::only(Proof::Checksums, None))
+        }
+    }
+
+    fn prove_pattern(&self, name: &str, path: &Path) -> Result<Passed> {
+        let (file, builder) = (TableFile::open(path, self.builder().memory)?, self.settings.builder());
         if file.pattern.file_name() != name {
             return Err(Error::damaged(path, format!("it holds the table {}", file.pattern.file_name())));
         }
-        if file.proof_bytes() > builder.memory {
-            return file.rederive(&builder, &self.control).map(|()| (Proof::Rebuilt, None));
+        if let needed @ Some(_) = self.lacking_memory(file.proof_bytes()) {
+            return file.rederive(&builder, &self.control).map(|()| Passed::only(Proof::Rebuilt, needed));
         }
         let rebuilt = (!file.is_unabridged()).then(|| file.unabridged(&builder, &self.control)).transpose()?;
         let witness = rebuilt.as_ref().map_or(file.payload(), |buffer| buffer.bytes());
@@ -83,29 +137,39 @@ impl PatternDatabases {
         })
     }
 
+    fn prove_other(&self, kind: &OtherKind, name: &str, path: &Path) -> Result<Passed> {
+        let sealed = Sealed::peek(path, kind.format)?;
+        Sealed::check(path)?;
+        match self.lacking_memory(kind.memory_factor * sealed.payload().len() as u64) {
+            None => self.run_checker(name, path, |proceed| (kind.prove)(sealed.about(), sealed.payload(), proceed)),
+            needed => Ok(Passed::only(Proof::Checksums, needed)),
+        }
+    }
+
+    /// If a proof that takes this many bytes does not fit, the budget in which it would.
+    fn lacking_memory(&self, bytes: u64) -> Option<u64> {
+        Some(BASE_BYTES + bytes).filter(|&needed| needed > self.settings.memory)
+    }
+
     /// Runs one of the checker's proofs under this control.
-    fn run_checker(
-        &self,
-        name: &str,
-        path: &Path,
-        prove: impl FnOnce(&(dyn Fn(usize, usize) -> bool + Sync)) -> std::result::Result<Option<u64>, String>,
-    ) -> Result<(Proof, Option<u64>)> {
+    fn run_checker(&self, name: &str, path: &Path, prove: impl FnOnce(Proceed) -> Proved) -> Result<Passed> {
         let control = &self.control;
         let proceed = |done: usize, total: usize| {
             control.report(Progress::new(format!("proving {name}"), done as u64, total as u64));
             control.stopped().is_none()
         };
         match prove(&proceed).map_err(|cause| Error::damaged(path, cause))? {
-            Some(values) => Ok((Proof::Invariants, Some(values))),
-            None => control.check().map(|()| (Proof::Checksums, None)),
+            values @ Some(_) => Ok(Passed { values, ..Passed::only(Proof::Invariants, None) }),
+            None => control.check().map(|()| Passed::only(Proof::Checksums, None)),
         }
     }
 }
 
-fn verdict(name: String, table: &Path, outcome: Result<(Proof, Option<u64>)>) -> Result<Verdict> {
+fn verdict(name: String, table: &Path, outcome: Result<Passed>) -> Result<Verdict> {
     let fault = match outcome {
-        Ok((proof, proved_values)) => {
-            return Ok(Verdict { name, valid: true, damaged: false, proof: Some(proof), proved_values, message: None });
+        Ok(Passed { proof, values: proved_values, memory_needed }) => {
+            let proof = Some(proof);
+            return Ok(Verdict { name, valid: true, damaged: false, proof, proved_values, memory_needed, message: None });
         }
         Err(fault) => fault,
     };
@@ -116,5 +180,6 @@ fn verdict(name: String, table: &Path, outcome: Result<(Proof, Option<u64>)>) ->
         Error::Input { .. } => false,
         _ => return Err(fault),
     };
-    Ok(Verdict { name, valid: false, damaged, proof: None, proved_values: None, message: Some(fault.to_string()) })
+    let message = Some(fault.to_string());
+    Ok(Verdict { name, valid: false, damaged, proof: None, proved_values: None, memory_needed: None, message })
 }

@@ -3,9 +3,8 @@
 use super::{Blocks, Entries, HISTOGRAM_BYTES, Orders, Pattern, PdbBuilder, builder::FORMAT};
 use crate::{
     Control, Error, Result,
-    runtime::store::{Buffer, Sealed},
+    runtime::{store::{Buffer, Sealed}, units::show_bytes},
 };
-use rayon::prelude::*;
 use std::{
     fs::File,
     io::{Read, Seek, SeekFrom},
@@ -13,6 +12,7 @@ use std::{
 };
 
 const UNREACHABLE: usize = 255;
+const READ_BYTES: usize = 1 << 16;
 
 pub(crate) struct TableFile {
     pub pattern: Pattern,
@@ -27,17 +27,22 @@ impl TableFile {
         name.starts_with("tiles-")
     }
 
-    /// Checks every byte against its checksum.
-    pub(crate) fn open(path: &Path) -> Result<Self> {
+    /// Checks every byte against its checksum. Only the numbering of blocks stays in memory, and must fit in `memory`.
+    pub(crate) fn open(path: &Path, memory: u64) -> Result<Self> {
         let sealed = Sealed::peek(path, FORMAT)?;
         Sealed::check(path)?;
         // The estimate keeps a header from asking for an index far larger than its file.
         let fits = |pattern: &Pattern| pattern.cost().file_bytes / 2 <= sealed.payload().len() as u64;
-        let (pattern, blocks) = Pattern::from_about(sealed.about())
-            .filter(fits)
-            .map(|pattern| (pattern, Blocks::of(pattern)))
-            .filter(|(pattern, blocks)| blocks.payload_bytes(*pattern) == sealed.payload().len())
-            .ok_or_else(|| Error::damaged(path, "its header describes no table of this length"))?;
+        let misfit = || Error::damaged(path, "its header describes no table of this length");
+        let pattern = Pattern::from_about(sealed.about()).filter(fits).ok_or_else(misfit)?;
+        if pattern.cost().index_bytes > memory {
+            let (name, needed, given) = (pattern.file_name(), show_bytes(pattern.cost().index_bytes), show_bytes(memory));
+            return Err(Error::Limit(format!("reading {name} needs {needed}, and option `memory` leaves {given}")));
+        }
+        let blocks = Blocks::of(pattern);
+        if blocks.payload_bytes(pattern) != sealed.payload().len() {
+            return Err(misfit());
+        }
         Ok(Self { pattern, blocks, path: path.into(), sealed })
     }
 
@@ -46,21 +51,29 @@ impl TableFile {
     }
 
     /// The number of reachable entries with each value.
-    pub(crate) fn histogram(&self) -> Vec<u64> {
-        let mut counts: Vec<u64> = if self.pattern.entries.is_bits() {
-            let tail = &self.payload()[self.payload().len() - HISTOGRAM_BYTES..];
-            tail.chunks(8).map(|count| u64::from_le(bytemuck::pod_read_unaligned(count))).collect()
+    pub(crate) fn histogram(&self, control: &Control) -> Result<Vec<u64>> {
+        let (mut counts, length) = (vec![0; 256], self.payload().len());
+        if self.pattern.entries.is_bits() {
+            let tail = self.payload()[length - HISTOGRAM_BYTES..].as_chunks().0;
+            counts = tail.iter().copied().map(u64::from_le_bytes).collect();
         } else {
-            let count = |values: &[u8]| {
-                let mut counts = vec![0; 256];
+            let (mut file, mut buffer) = (self.payload_reader()?, vec![0; READ_BYTES]);
+            for first in (0..length).step_by(READ_BYTES) {
+                control.check()?;
+                let values = &mut buffer[..READ_BYTES.min(length - first)];
+                file.read_exact(values).map_err(Error::io("read", &self.path))?;
                 values.iter().for_each(|&value| counts[usize::from(value)] += 1);
-                counts
-            };
-            let add = |a: Vec<u64>, b: Vec<u64>| a.iter().zip(b).map(|(a, b)| a + b).collect();
-            self.payload().par_chunks(1 << 20).map(count).reduce(|| vec![0; 256], add)
-        };
+            }
+        }
         counts.truncate(counts[..UNREACHABLE].iter().rposition(|&count| count > 0).map_or(0, |last| last + 1));
-        counts
+        Ok(counts)
+    }
+
+    /// Read through the mapping, the whole table would become resident.
+    fn payload_reader(&self) -> Result<File> {
+        let mut file = File::open(&self.path).map_err(Error::io("read", &self.path))?;
+        file.seek(SeekFrom::End(-(self.payload().len() as i64))).map_err(Error::io("read", &self.path))?;
+        Ok(file)
     }
 
     /// Whether it has a whole byte for every block.
@@ -89,15 +102,11 @@ impl TableFile {
 
     /// Builds the table again, and compares every byte.
     pub(crate) fn rederive(&self, builder: &PdbBuilder, control: &Control) -> Result<()> {
-        // Read through the mapping, the whole table would become resident.
-        let failed = || Error::io("read", &self.path);
-        let mut file = File::open(&self.path).map_err(failed())?;
-        file.seek(SeekFrom::End(-(self.payload().len() as i64))).map_err(failed())?;
-        let (mut at, mut stored) = (0, vec![0; 1 << 16]);
+        let (mut file, mut at, mut stored) = (self.payload_reader()?, 0, vec![0; READ_BYTES]);
         let mut compare = |bytes: &[u8]| {
             for fresh in bytes.chunks(stored.len()) {
                 let stored = &mut stored[..fresh.len()];
-                file.read_exact(stored).map_err(failed())?;
+                file.read_exact(stored).map_err(Error::io("read", &self.path))?;
                 if stored != fresh {
                     let first = at + stored.iter().zip(fresh).take_while(|(a, b)| a == b).count();
                     return Err(Error::damaged(&self.path, format!("byte {first} differs from a fresh build's")));

@@ -20,5 +20,5 @@ pub use answer::{AllSolutions, Answer, Iteration, Status};
 pub(crate) use candidates::{automaton_for, best_plan, engine_for, user_plan};
 pub(crate) use instance::{Instance, KnownFamilies, Recognise};
 pub use settings::Heuristic;
-pub(crate) use settings::{Limits, Question, Settings};
+pub(crate) use settings::{BASE_BYTES, Limits, Question, Settings};
 pub use solver::Solver;

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use std::{sync::Arc, time::Duration};
 
 /// Memory for all but the tables: code, two threads' stacks, the automaton and a window of boards.
-pub(super) const BASE_BYTES: u64 = 24 << 20;
+pub(crate) const BASE_BYTES: u64 = 24 << 20;
 /// The part of that which is for stacks, samples and lists.
 const BASE_SPARE_BYTES: u64 = 13 << 20;
 
