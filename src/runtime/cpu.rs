@@ -123,9 +123,12 @@ mod tests {
 
     #[test]
     fn the_cap_ignores_letter_case() {
-        for (setting, level) in
-            [("portable", Level::Portable), ("PORTABLE", Level::Portable), (" Avx2\r", Level::Avx2), ("", Level::Avx512)]
-        {
+        for (setting, level) in [
+            ("portable", Level::Portable),
+            ("PORTABLE", Level::Portable),
+            (" Avx2\r", Level::Avx2),
+            ("", Level::Avx512),
+        ] {
             assert_eq!(cap(setting), level, "{setting:?}");
         }
     }

@@ -5,6 +5,7 @@ mod board;
 pub mod bounds;
 pub mod databases;
 pub mod diameter;
+pub mod estimate;
 pub mod fast;
 mod frame;
 pub(crate) mod ida;

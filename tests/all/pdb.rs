@@ -3,7 +3,12 @@
 use crate::common::{Ran, feed, optile, optile_with_ulimit};
 use optile::{Board, Solver, Status};
 use rand::{RngExt, SeedableRng};
-use std::{fs, path::{Path, PathBuf}, process::Stdio, time::Duration};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Stdio,
+    time::Duration,
+};
 
 const SIX_TILES: &str = "build --size 4x4 --tiles 1-3,5,6,9";
 const PARTITIONS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/partitions");

@@ -39,7 +39,10 @@ pub fn prove(
     let entries = entries.ok_or("its header describes no table of this length")?;
     let goal_pegs: Vec<usize> = goal.bytes().rev().map(|letter| letter.wrapping_sub(b'A').into()).collect();
     let is_clear = goal == "clear";
-    ensure!(is_clear || goal_pegs.len() == discs as usize && goal_pegs.iter().all(|&peg| peg < pegs), "its goal is no position");
+    ensure!(
+        is_clear || goal_pegs.len() == discs as usize && goal_pegs.iter().all(|&peg| peg < pegs),
+        "its goal is no position"
+    );
 
     // A position's number has a digit in base `pegs` for each disc, the smallest disc lowest. A byte is the value plus 1.
     let worth: Vec<usize> = (0..discs).map(|disc| pegs.pow(disc)).collect();
@@ -57,7 +60,10 @@ pub fn prove(
             free ^= 1 << from;
             for to in (0..pegs).filter(|to| free >> to & 1 == 1) {
                 let after = value_of(position - from * worth + to * worth);
-                ensure!(after.abs_diff(value) <= 1, "a move from position {position} changes its value, {value}, to {after}");
+                ensure!(
+                    after.abs_diff(value) <= 1,
+                    "a move from position {position} changes its value, {value}, to {after}"
+                );
                 least = least.min(after);
             }
             if free.is_power_of_two() {

@@ -150,7 +150,8 @@ pub fn prove(
 /// The classes that a header describes, and the goal's row class.
 fn read_header(about: &serde_json::Value) -> Result<(Classes, usize), String> {
     let About { size, colours } = About::deserialize(about).map_err(|cause| cause.to_string())?;
-    let sides = size.split_once('x').and_then(|(width, height)| width.parse::<u8>().ok().zip(height.parse::<u8>().ok()));
+    let sides =
+        size.split_once('x').and_then(|(width, height)| width.parse::<u8>().ok().zip(height.parse::<u8>().ok()));
     let (width, height) = sides.map(|(width, height)| (width.into(), height.into())).ok_or("the size is not WxH")?;
     let goal: Option<Vec<u8>> = colours.chars().map(|mark| "abcd_".find(mark).map(|colour| colour as u8)).collect();
     let goal = goal.filter(|goal| goal.len() == width * height && goal.len() <= MOST_CELLS);

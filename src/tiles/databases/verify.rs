@@ -169,7 +169,15 @@ fn verdict(name: String, table: &Path, outcome: Result<Passed>) -> Result<Verdic
     let fault = match outcome {
         Ok(Passed { proof, values: proved_values, memory_needed }) => {
             let proof = Some(proof);
-            return Ok(Verdict { name, valid: true, damaged: false, proof, proved_values, memory_needed, message: None });
+            return Ok(Verdict {
+                name,
+                valid: true,
+                damaged: false,
+                proof,
+                proved_values,
+                memory_needed,
+                message: None,
+            });
         }
         Err(fault) => fault,
     };

@@ -89,6 +89,16 @@ impl Engine {
         Ok(Arc::new(Root { labels: labels.to_vec(), blank, manhattan, estimate, values }))
     }
 
+    /// The estimate of [`Engine::root`], which the cheapest heuristics give faster without the rest.
+    pub(crate) fn estimate(&self, labels: &[u32]) -> Result<u32> {
+        Ok(match (&self.heuristic, &self.custom) {
+            (LoadedHeuristic::Manhattan(heuristic), None) => heuristic.estimate(labels),
+            (LoadedHeuristic::LinearConflict(heuristic), None) => heuristic.estimate(labels),
+            (LoadedHeuristic::WalkingDistance(heuristic), None) => heuristic.estimate(labels),
+            _ => self.root(labels)?.estimate,
+        })
+    }
+
     /// The largest bound that a worker for many boards can search to.
     pub(super) fn longest_quick_bound(&self) -> u32 {
         let longest = |(tables, _)| Shape::new(tables, Load::ManyBoards, self.level).longest();

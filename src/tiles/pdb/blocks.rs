@@ -2,8 +2,8 @@
 //! the largest first and then by lowest cell.
 
 use super::{
- Entries, HISTOGRAM_BYTES, MAX_TILES, Orders, Pattern,
- grid::{Grid, cells_of, placements},
+    Entries, HISTOGRAM_BYTES, MAX_TILES, Orders, Pattern,
+    grid::{Grid, cells_of, placements},
 };
 use crate::tiles::Packed;
 use hashbrown::HashMap;
@@ -36,6 +36,8 @@ impl Placement {
 /// The blocks of all patterns with one number of tiles on one board.
 pub(crate) struct Blocks {
     pub(super) grid: Grid,
+    cells: usize,
+    tiles: usize,
     pub is_small: bool,
     /// A placement's rank is the sum of a term for the cells below `half` and one for the rest.
     pub half: usize,
@@ -53,6 +55,8 @@ impl Blocks {
         let (is_small, half) = (cells <= Packed::MAX_CELLS, Self::half(cells));
         let mut blocks = Self {
             grid,
+            cells,
+            tiles,
             is_small,
             half,
             low_ranks: vec![0; 1 << half],
@@ -98,6 +102,15 @@ impl Blocks {
 
     pub(crate) fn count(&self) -> usize {
         self.first_block(self.placement_count())
+    }
+
+    /// The occupied cells and the blank's region of each block.
+    pub(super) fn states(&self) -> impl Iterator<Item = (u64, u64)> {
+        placements(self.cells, self.tiles).flat_map(|occupied| {
+            let mut regions = Vec::new();
+            self.grid.regions(occupied, &mut regions);
+            regions.into_iter().map(move |region| (occupied, region))
+        })
     }
 
     /// The bytes of one order's row in a table of bits.

@@ -37,7 +37,10 @@ impl Sections {
                 above = None;
             } else if content.contains('/') {
                 // A whole drawing on one line, as a board is written.
-                content.split('/').try_fold(None, |above, row| sections.read_row(line, row, above).map(Some)).map_err(fault)?;
+                content
+                    .split('/')
+                    .try_fold(None, |above, row| sections.read_row(line, row, above).map(Some))
+                    .map_err(fault)?;
                 above = None;
             } else {
                 above = Some(sections.read_row(line, content, above).map_err(fault)?);

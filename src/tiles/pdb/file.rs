@@ -3,7 +3,10 @@
 use super::{Blocks, Entries, HISTOGRAM_BYTES, Orders, Pattern, PdbBuilder, builder::FORMAT};
 use crate::{
     Control, Error, Result,
-    runtime::{store::{Buffer, Sealed}, units::show_bytes},
+    runtime::{
+        store::{Buffer, Sealed},
+        units::show_bytes,
+    },
 };
 use std::{
     fs::File,
@@ -36,7 +39,8 @@ impl TableFile {
         let misfit = || Error::damaged(path, "its header describes no table of this length");
         let pattern = Pattern::from_about(sealed.about()).filter(fits).ok_or_else(misfit)?;
         if pattern.cost().index_bytes > memory {
-            let (name, needed, given) = (pattern.file_name(), show_bytes(pattern.cost().index_bytes), show_bytes(memory));
+            let (name, needed, given) =
+                (pattern.file_name(), show_bytes(pattern.cost().index_bytes), show_bytes(memory));
             return Err(Error::Limit(format!("reading {name} needs {needed}, and option `memory` leaves {given}")));
         }
         let blocks = Blocks::of(pattern);

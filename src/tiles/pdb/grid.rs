@@ -42,6 +42,13 @@ impl Grid {
         }
     }
 
+    /// Each move of a tile into `region`: the cell that it leaves, the one that it enters, and the cells then occupied.
+    pub(super) fn moves(self, occupied: u64, region: u64) -> impl Iterator<Item = (usize, usize, u64)> {
+        cells_of(occupied & self.around(region)).flat_map(move |from| {
+            cells_of(self.around(1 << from) & region).map(move |to| (from, to, occupied ^ 1 << from ^ 1 << to))
+        })
+    }
+
     /// Puts the free regions into `regions`, in block order.
     pub(super) fn regions(self, occupied: u64, regions: &mut Vec<u64>) {
         regions.clear();

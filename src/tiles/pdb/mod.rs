@@ -10,12 +10,14 @@
 //! cells). Most moves keep the order, so a table of bits has one row for each order: a search then
 //! touches several times fewer pages and cache lines than it would with a row for each block.
 
+mod anchors;
 mod blocks;
 mod build;
 mod builder;
 mod catalogue;
 mod cost;
 mod defaults;
+mod descent;
 mod drawing;
 mod file;
 mod grid;
@@ -26,6 +28,7 @@ mod partition;
 mod pattern;
 mod plan;
 mod pool;
+mod reader;
 mod set;
 mod table;
 #[cfg(test)]
@@ -33,16 +36,17 @@ mod tests;
 mod word;
 
 pub(crate) use blocks::{Blocks, Placement};
-pub(crate) use grid::{Grid, cells_of};
 pub(crate) use builder::PdbBuilder;
 pub use catalogue::Catalogue;
 pub(crate) use drawing::MAX_VIEWS;
 pub(crate) use file::TableFile;
+pub(crate) use grid::{Grid, cells_of};
 pub(crate) use index::Index;
 pub(crate) use orders::Orders;
 pub(crate) use partition::{Partition, image_of};
 pub(crate) use pattern::{Entries, Pattern};
 pub(crate) use plan::{Part, Plan};
+pub(crate) use reader::BatchReader;
 pub(crate) use set::TableSet;
 pub(crate) use table::Table;
 pub(crate) use word::Word;

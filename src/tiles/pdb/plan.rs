@@ -1,6 +1,6 @@
 //! The layout of a heuristic: which table each pattern of each partition reads, and under which symmetry.
 
-use super::{Entries, MAX_CELLS, MAX_TILES, Partition, Pattern, Table, Word, cells_of, table::Descent};
+use super::{Entries, MAX_CELLS, MAX_TILES, Partition, Pattern, Table, Word, cells_of, descent::Descent};
 use crate::{Result, Size, tiles::Symmetry};
 
 /// One pattern of one partition, and how it maps onto its table.
@@ -33,6 +33,7 @@ impl Part {
     }
 
     /// The cell of each tile by id, as the table sees it.
+    #[inline(always)]
     pub(super) fn cells(&self, cell_by_label: &[u8; MAX_CELLS]) -> [u8; MAX_TILES] {
         let mut cells = [0; MAX_TILES];
         for (cell, &label) in cells.iter_mut().zip(&self.labels) {

@@ -1,6 +1,9 @@
 //! The tables behind one heuristic: the maximum, over some partitions, of the sum over their patterns.
 
-use super::{Index, Part, PdbBuilder, Pattern, Plan, Table, Word, blocks::SharedBlocks, plan::invert, pool::Pool, table::Descent};
+use super::{
+    Index, Part, Pattern, PdbBuilder, Plan, Table, Word, blocks::SharedBlocks, descent::Descent, plan::invert,
+    pool::Pool,
+};
 use crate::{Control, Result, runtime::cpu};
 use std::sync::Arc;
 
@@ -12,7 +15,8 @@ impl Plan {
         // All builds come first, and each lets go of its table, so that the next has all the memory.
         let (mut left, mut tables) = (builder.clone(), Vec::new());
         let is_cached = |pattern: Pattern| builder.cache.holds(&pattern.file_name());
-        let is_tight = self.patterns()
+        let is_tight = self
+            .patterns()
             .iter()
             .any(|&pattern| !is_cached(pattern) && self.resident_bytes() + pattern.cost().build_bytes > builder.memory);
         for &pattern in self.patterns().iter().filter(|&&pattern| is_tight && !is_cached(pattern)) {
@@ -22,7 +26,8 @@ impl Plan {
             tables.push(open(pattern, &left)?);
             left.memory = left.memory.saturating_sub(pattern.cost().file_bytes);
         }
-        let index = Index::new(self.size().cells(), tables.iter().map(|table| (table.pattern.tiles(), &*table.blocks)))?;
+        let index =
+            Index::new(self.size().cells(), tables.iter().map(|table| (table.pattern.tiles(), &*table.blocks)))?;
         let pool = self.is_tailored().then(|| Pool::new(self));
         Ok(TableSet { tables: tables.into(), index: index.into(), pool, plan: self.clone() })
     }

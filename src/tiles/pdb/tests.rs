@@ -55,9 +55,8 @@ fn tables_hold_the_values_of_a_plain_search() {
             let board = Board::random(&goal, &mut rng);
             let labels: Vec<u32> = board.tiles().iter().map(|&tile| goal.cells_by_tile()[tile as usize]).collect();
             let cell_of = |&label: &u8| labels.iter().position(|&found| found == u32::from(label)).unwrap() as u8;
-            let state = |part: &Part, blank: usize| {
-                part.labels.iter().map(cell_of).chain([blank as u8]).collect::<Vec<_>>()
-            };
+            let state =
+                |part: &Part, blank: usize| part.labels.iter().map(cell_of).chain([blank as u8]).collect::<Vec<_>>();
             let expected: Vec<u32> =
                 parts.iter().zip(&truths).map(|(part, truth)| truth[&state(part, board.blank())]).collect();
             assert_eq!(bits.values(&labels).unwrap(), expected, "{drawing}: {board}");

@@ -47,6 +47,7 @@ impl Word {
     pub(crate) const VALUE_AT: usize = 62;
 
     /// From the cell of each tile, by id.
+    #[inline(always)]
     pub(crate) fn new(cells: &[u8]) -> Self {
         let occupied: u64 = cells.iter().map(|&cell| 1 << cell).sum();
         let slot = |id: usize| cells.get(id).map_or(id, |&cell| (occupied & ((1 << cell) - 1)).count_ones() as usize);
@@ -56,6 +57,11 @@ impl Word {
     #[inline(always)]
     pub(crate) fn occupied(self) -> u64 {
         self.0 & Self::OCCUPIED
+    }
+
+    /// The same order on other cells.
+    pub(super) fn with_occupied(self, occupied: u64) -> Self {
+        Self(self.0 & !Self::OCCUPIED | occupied)
     }
 
     /// The ids in the first four slots, and those in the last four.

@@ -9,7 +9,7 @@ use crate::{
         ida::{
             Automaton, Engine, KorfFelner, LinearConflict, LoadedHeuristic, Manhattan, MultiTilePlan, WalkingDistance,
         },
-        pdb::{self, Catalogue, Entries, Plan},
+        pdb::{self, Catalogue, Entries, Plan, TableSet},
     },
 };
 use std::sync::Arc;
@@ -264,4 +264,32 @@ pub(crate) fn engine_for(frame: &Frame, plan: Plan, settings: &Settings, control
         return Err(Error::Limit(format!("the partition's tables need {need}, and option `memory` is {given}")));
     }
     candidate.open(frame, settings, control)
+}
+
+/// A heuristic that is loaded for its values alone, and not for a search.
+pub(crate) enum Evaluator {
+    Patterns(TableSet),
+    Other(Box<Engine>),
+}
+
+/// The strongest heuristic of the chosen kind that is the same for every board: its name, itself, and the memory left.
+pub(crate) fn evaluator_for(
+    frame: &Frame,
+    settings: &Settings,
+    metric: Metric,
+    control: &Control,
+) -> Result<(String, Evaluator, u64)> {
+    let (question, settings) =
+        (Question { metric, most_listed: None }, Settings { duplicate_pruning: false, ..settings.clone() });
+    let mut fitting = candidates(frame, &settings, question)?;
+    if settings.catalogue.is_none() && matches!(settings.heuristic, Heuristic::Auto | Heuristic::ZeroAware) {
+        fitting = candidates(frame, &Settings { heuristic: Heuristic::Auto, ..settings.clone() }, question)?;
+        fitting.retain(|(candidate, _)| !candidate.is_pool());
+    }
+    let (candidate, _) = fitting.pop().expect("a heuristic without tables always fits");
+    let evaluator = match &candidate {
+        Candidate::Patterns(_, plan, ..) => Evaluator::Patterns(plan.open(&settings.builder(), control)?),
+        _ => Evaluator::Other(Box::new(candidate.open(frame, &settings, control)?)),
+    };
+    Ok((candidate.name(), evaluator, settings.spare_bytes(candidate.resident_bytes())))
 }

@@ -7,7 +7,7 @@ use crate::{
     tiles::pdb::{
         Blocks, Orders, Pattern,
         grid::{cells_of, placements},
-lanes::Packing,
+        lanes::Packing,
         orders::LANE_BITS,
     },
 };

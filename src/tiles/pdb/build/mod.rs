@@ -13,7 +13,10 @@ mod spill;
 
 pub(super) use graph::MOST_BLOCKS;
 
-use super::{Blocks, Orders, Pattern, cost::{block_bytes, residency}};
+use super::{
+    Blocks, Orders, Pattern,
+    cost::{block_bytes, residency},
+};
 use crate::{
     Control, Error, Result,
     runtime::{cpu, job::Progress},

@@ -7,7 +7,9 @@ use crate::{
         job::Progress,
         store::{Buffer, Payload},
     },
-    tiles::pdb::{Blocks, Entries, HISTOGRAM_BYTES, Orders, Pattern, cost::block_bytes, lanes::Packing, orders::LANE_BITS},
+    tiles::pdb::{
+        Blocks, Entries, HISTOGRAM_BYTES, Orders, Pattern, cost::block_bytes, lanes::Packing, orders::LANE_BITS,
+    },
 };
 use rayon::prelude::*;
 use std::ops::Range;
