@@ -61,7 +61,7 @@ pub mod steiner;
 pub mod tiles;
 
 pub use error::{Error, Result, StopReason, respell_options};
-pub use runtime::job::Control;
+pub use runtime::Control;
 pub use tiles::{
     Board, Metric, Move, Moves, Notation, Size,
     solve::{Answer, Solver, Status},

@@ -22,11 +22,7 @@ pub(super) struct Run {
 
 impl RunArgs {
     pub(super) fn start(&self) -> Result<Run> {
-        let threads = self.threads.map_or_else(system::default_threads, usize::from);
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build_global()
-            .map_err(|cause| Error::Limit(format!("cannot start {threads} threads: {cause}; lower --threads")))?;
+        system::start_threads(self.threads.map_or_else(system::default_threads, usize::from))?;
         let mut control = Control::default().on_notice(warn);
         if let Some(limit) = self.time_limit {
             control = control.time_limit(limit);

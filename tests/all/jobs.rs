@@ -132,7 +132,7 @@ fn one_hard_board_resumes_without_repeating_work() {
 
 #[test]
 fn each_signal_saves_and_gives_the_lower_bound() {
-    for name in ["INT", "TERM", "USR1", "XCPU"] {
+    for name in ["INT", "TERM", "USR1", "XCPU", "HUP"] {
         let folder = Folder::holding(ENDLESS);
         let child = folder.start();
         folder.solve(&[]).exits(2).says("another process is running shard 0/1");
@@ -143,6 +143,19 @@ fn each_signal_saves_and_gives_the_lower_bound() {
         let saved = folder.ask("merge").exits(3).says("not finished").json();
         assert_eq!((&saved["lower_bound"], &saved["generated"]), (&line["lower_bound"], &line["generated"]));
     }
+}
+
+#[test]
+fn a_hangup_under_nohup_stops_nothing() {
+    let folder = Folder::holding(ENDLESS);
+    let job = folder.job(&["--time-limit", "1s"]);
+    let mut command = Command::new("nohup");
+    command.arg(job.get_program()).args(job.get_args()).current_dir(folder.path(""));
+    command.envs(job.get_envs().map(|(name, value)| (name, value.unwrap())));
+    let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    wait_until(|| folder.journal().exists());
+    signal(&child, "HUP");
+    Ran::from(child.wait_with_output().unwrap()).exits(3).says("stopped by the time limit");
 }
 
 #[test]

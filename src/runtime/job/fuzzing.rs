@@ -1,6 +1,6 @@
 //! Feeds arbitrary bytes to the readers of a work folder.
 
-use super::{JobFolder, journal::Journal};
+use super::{JobFolder, Shard, journal::Journal};
 use crate::Control;
 use serde::de::DeserializeOwned;
 use std::{fs, path::Path};
@@ -25,11 +25,11 @@ pub(crate) fn folder<T: DeserializeOwned>(dir: &Path, input: &[u8]) -> bool {
     let path = dir.join("journal-0-of-1.log");
     fs::write(&path, lines.flat_map(seal).collect::<Vec<u8>>()).expect("the folder is writable");
     let read = || -> crate::Result<bool> {
-        let (control, _) = (Control::default(), folder.statuses()?);
+        let (control, _) = (Control::default(), (folder.statuses()?, folder.builds()?));
         let mut records = folder.records(&control)?;
         let is_sound = records.read::<T>(0).is_ok_and(|group| !group.is_empty());
         drop((records.read::<T>(1), records.take::<T>(OWN_GROUP)));
-        let journal = Journal::open(&path, folder.identity())?.expect("nobody else has it open");
+        let journal = Journal::open(dir, Shard::WHOLE, folder.identity())?.expect("nobody else has it open");
         journal.append(OWN_GROUP, &7)?;
         journal.commit()?;
         folder.refresh(&mut records, &control)?;

@@ -1,7 +1,11 @@
 //! One process's share of a job.
 
 use crate::{Error, Result};
-use std::{fmt, str::FromStr};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    str::FromStr,
+};
 
 /// Share `index` of `count`, from 0. As text it is `index/count`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +36,17 @@ impl Shard {
     /// Units are dealt in turn, so that a run of costly neighbours is spread over all shards.
     pub(crate) fn owns(self, unit: u64) -> bool {
         unit % self.count == self.index
+    }
+
+    /// One of this shard's files in a work folder, such as `journal-0-of-4.log`.
+    pub(super) fn file(self, dir: &Path, name: &str, extension: &str) -> PathBuf {
+        dir.join(format!("{name}-{}-of-{}.{extension}", self.index, self.count))
+    }
+}
+
+impl serde::Serialize for Shard {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

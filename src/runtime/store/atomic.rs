@@ -1,11 +1,11 @@
 //! Writing a file so that a crash leaves the old one or the new one, never a part.
 
+use super::sync_dir;
 use crate::{Error, Result};
 use std::{
     ffi::OsString,
-    fs::{self, File, Permissions},
+    fs::{self, File},
     io::{self, BufWriter, Write},
-    os::unix::fs::PermissionsExt,
     path::Path,
 };
 
@@ -16,34 +16,39 @@ use std::{
 /// # Errors
 /// [`Error::Io`] if `fill` or the system fails. The old file is then untouched.
 pub fn write_atomic(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    write_seekable(path, |file| fill(file))
+    // A rename would replace a device, a pipe or a link such as /dev/stdout, not write to it.
+    if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
+        return File::create(path)
+            .and_then(|file| write_to(&file, |file| fill(file)))
+            .map_err(Error::io("write", path));
+    }
+    replace(path, |file| fill(file)).map(drop)
 }
 
-/// [`write_atomic`], for a writer that goes back to fill in a header.
-pub(super) fn write_seekable(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
-    let write_to = |file: &File| {
-        let mut writer = BufWriter::new(file);
-        fill(&mut writer)?;
-        writer.flush()
-    };
-    let replace = || {
-        // A rename would replace a device, a pipe or a link such as /dev/stdout, not write to it.
-        if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
-            return write_to(&File::create(path)?);
-        }
+/// Puts a new file in the place of `path`, and gives it opened for reading, even if somebody removes it at once.
+pub(super) fn replace(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<File> {
+    let write = || {
         // Its own message would name the temporary file, not the user's.
         fs::metadata(folder(path))?;
-        let partial = tempfile::Builder::new()
-            .prefix(&partial_prefix(path))
-            .suffix(".partial")
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder(path))?;
-        write_to(partial.as_file())?;
+        // Opened by hand, it gets the usual permissions and not those of a private file.
+        let create = |partial: &Path| File::create_new(partial);
+        let partial =
+            tempfile::Builder::new().prefix(&partial_prefix(path)).suffix(".partial").make_in(folder(path), create)?;
+        write_to(partial.as_file(), fill)?;
         partial.as_file().sync_all()?;
+        let (reader, partial) = (File::open(partial.path())?, partial.into_temp_path());
         partial.persist(path)?;
-        File::open(folder(path))?.sync_all()
+        Ok(reader)
     };
-    replace().map_err(Error::io("write", path))
+    let reader = write().map_err(Error::io("write", path))?;
+    sync_dir(folder(path))?;
+    Ok(reader)
+}
+
+fn write_to(file: &File, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<()> {
+    let mut writer = BufWriter::new(file);
+    fill(&mut writer)?;
+    writer.flush()
 }
 
 /// Removes what killed writers of `path` left behind. The caller holds a lock that keeps live writers out.

@@ -1,7 +1,10 @@
 //! The folder of built tables, which any number of processes can share.
 
-use super::{Buffer, Format, Payload, Sealed, remove_partials, try_lock};
-use crate::{Control, Error, Result, runtime::job::Progress};
+use super::{Buffer, Format, Payload, Sealed, files::is_refused_lock, remove_partials, try_lock};
+use crate::{
+    Control, Error, Result,
+    runtime::{Progress, system},
+};
 use serde_json::Value;
 use std::{
     fs::{self, File},
@@ -111,13 +114,14 @@ impl Cache {
         format: Format,
         about: &Value,
         control: &Control,
-        build: impl FnOnce() -> Result<P>,
+        build: impl FnOnce() -> Result<P> + Send,
     ) -> Result<Stored> {
         let path = self.dir.join(name);
-        let load = || match Sealed::open(&path, format)? {
-            sealed if sealed.about() == about => Ok(Stored::Mapped(sealed)),
-            sealed => Err(Error::damaged(&path, format!("expected the table {about}, found {}", sealed.about()))),
+        let identified = |sealed: Sealed| match sealed.about() {
+            found if found == about => Ok(Stored::Mapped(sealed)),
+            found => Err(Error::damaged(&path, format!("expected the table {about}, found {found}"))),
         };
+        let load = || Sealed::open(&path, format).and_then(identified);
         match load() {
             Ok(stored) => return Ok(stored),
             Err(Error::Io { source, .. })
@@ -127,28 +131,35 @@ impl Cache {
         }
         let lock = match self.lock(name, control) {
             Err(stopped @ Error::Stopped(_)) => return Err(stopped),
-            lock => lock,
+            // Without locks, processes may build the same table side by side. Each renames a whole file into place.
+            Err(error) if is_refused_lock(&error) => Ok(None),
+            lock => lock.map(Some),
         };
-        if let Ok(built_meanwhile) = load() {
-            return Ok(built_meanwhile);
-        }
-        let payload = build()?;
-        let saved = lock.and_then(|_lock| {
-            remove_partials(&path);
-            Sealed::write_from(&path, format, about, &payload)
-        });
-        match saved {
-            Ok(()) => {
-                // The mapped copy is shared with other processes, and the system can evict it.
-                drop(payload);
-                load()
+        system::on_private_pool(|| {
+            if let Ok(built_meanwhile) = load() {
+                return Ok(built_meanwhile);
             }
-            Err(cause @ Error::Io { .. }) if payload.fits_in_memory() => {
-                control.notice(&format!("{cause}; the table stays in memory for this run only"));
-                Ok(Stored::Unsaved(payload.into_buffer()?))
+            let payload = build()?;
+            let saved = lock.and_then(|lock| {
+                if lock.is_some() {
+                    remove_partials(&path);
+                }
+                Sealed::write_from(&path, format, about, &payload)
+            });
+            match saved {
+                Ok(file) => {
+                    control.mark_advanced();
+                    // The mapped copy is shared with other processes, and the system can evict it.
+                    drop(payload);
+                    Sealed::of_file(file, &path, format).and_then(identified)
+                }
+                Err(cause @ Error::Io { .. }) if payload.fits_in_memory() => {
+                    control.notice(&format!("{cause}; the table stays in memory for this run only"));
+                    Ok(Stored::Unsaved(payload.into_buffer()?))
+                }
+                Err(other) => Err(other),
             }
-            Err(other) => Err(other),
-        }
+        })
     }
 
     fn lock(&self, name: &str, control: &Control) -> Result<File> {
@@ -158,6 +169,8 @@ impl Cache {
                 return Ok(lock);
             }
             control.report(Progress::new(format!("waiting for another process to build {name}"), 0, 0));
+            // The other process's build is this run's progress too.
+            control.mark_advanced();
             control.check()?;
             std::thread::sleep(Duration::from_millis(50));
         }

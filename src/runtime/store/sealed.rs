@@ -8,9 +8,12 @@
 //! | header | JSON, padded with spaces so that the payload starts at a multiple of 64 |
 //! | payload | As many bytes as the header says |
 
-use super::{Payload, atomic::write_seekable, checksum, memory};
+use super::{
+    Format, Payload, atomic, checksum,
+    format::FileUpgrade,
+    mapping::{Fallback, Mapping},
+};
 use crate::{Error, Result};
-use memmap2::Mmap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -26,13 +29,6 @@ const PREFIX_BYTES: usize = 24;
 /// Each chunk has a checksum of its own, so that threads can share the check.
 const CHUNK_BYTES: usize = 16 << 20;
 
-/// What a file holds, and the version of its layout.
-#[derive(Clone, Copy)]
-pub(crate) struct Format {
-    pub kind: &'static str,
-    pub version: u32,
-}
-
 #[derive(Serialize, Deserialize)]
 struct Header {
     kind: String,
@@ -46,16 +42,18 @@ struct Header {
 pub(crate) struct Sealed {
     path: PathBuf,
     header: Header,
-    map: Mmap,
+    /// Ends with the payload.
+    map: Mapping,
 }
 
 impl Sealed {
     /// Writes a file atomically. `about` is whatever the reader needs to know of the payload.
     pub(crate) fn write(path: &Path, format: Format, about: &Value, payload: &[u8]) -> Result<()> {
-        Self::write_from(path, format, about, &payload)
+        Self::write_from(path, format, about, &payload).map(drop)
     }
 
-    pub(super) fn write_from(path: &Path, format: Format, about: &Value, payload: &impl Payload) -> Result<()> {
+    /// Gives the new file, for [`Sealed::of_file`].
+    pub(super) fn write_from(path: &Path, format: Format, about: &Value, payload: &impl Payload) -> Result<File> {
         let payload_bytes = payload.length();
         // Checksums have a fixed width, so the header's length is known before they are.
         let front = |hashers: &[Xxh3]| {
@@ -67,10 +65,10 @@ impl Sealed {
                 [MAGIC, &(header.len() as u64).to_le_bytes(), &checksum(&header).to_le_bytes(), &header[..]].concat(),
             )
         };
-        // Through a link, the file would be overwritten in place while others have it mapped.
+        // A link may keep a large table on another disk.
         let target = if path.is_symlink() { path.canonicalize().ok() } else { None };
         let (mut hashers, mut emitted) = (vec![Xxh3::new(); payload_bytes.div_ceil(CHUNK_BYTES).max(1)], Ok(()));
-        let written = write_seekable(target.as_deref().unwrap_or(path), |file| {
+        let written = atomic::replace(target.as_deref().unwrap_or(path), |file| {
             file.write_all(&front(&hashers)?)?;
             let mut at = 0;
             emitted = payload.emit(&mut |mut bytes| {
@@ -91,35 +89,61 @@ impl Sealed {
         emitted.and(written)
     }
 
-    /// Opens a file and checks every byte of it.
+    /// Opens a file and checks every byte of it, on all threads.
     pub(crate) fn open(path: &Path, format: Format) -> Result<Self> {
-        let sealed = Self::peek(path, format)?;
-        sealed.verify()?;
-        Ok(sealed)
+        Self::of_file(open(path)?, path, format)
     }
 
-    /// Opens a file and checks its header and length, but not its payload.
+    pub(super) fn of_file(file: File, path: &Path, format: Format) -> Result<Self> {
+        let sealed = Self::map(file, path, Fallback::Copy)?;
+        let upgrades = sealed.upgrades_to(format)?;
+        sealed.verify(parallel_checksums)?;
+        sealed.upgrade(&upgrades)
+    }
+
+    /// As [`Sealed::open`], but on this thread alone, so that the caller may hold a file lock.
+    pub(crate) fn read(path: &Path, format: Format) -> Result<Self> {
+        let sealed = Self::map(open(path)?, path, Fallback::Copy)?;
+        let upgrades = sealed.upgrades_to(format)?;
+        sealed.verify(serial_checksums)?;
+        sealed.upgrade(&upgrades)
+    }
+
+    /// Opens a file and checks its header and length. The payload is checked only if it has to be upgraded.
     pub(crate) fn peek(path: &Path, format: Format) -> Result<Self> {
-        let sealed = Self::map(path)?;
-        let header = &sealed.header;
-        if header.kind != format.kind {
-            return Err(Error::damaged(path, format!("expected a {} file, found a {} file", format.kind, header.kind)));
-        }
-        if header.version != format.version {
-            let (found, known) = (header.version, format.version);
-            let cause = format!("it has format version {found}, and this optile reads version {known}; upgrade optile");
-            return Err(Error::input(path.display(), cause));
-        }
-        Ok(sealed)
+        let sealed = Self::map(open(path)?, path, Fallback::Map)?;
+        if sealed.upgrades_to(format)?.is_empty() { Ok(sealed) } else { Self::open(path, format) }
     }
 
     /// Checks every byte of a file of any kind.
     pub(crate) fn check(path: &Path) -> Result<()> {
-        Self::map(path)?.verify()
+        Self::map(open(path)?, path, Fallback::Map)?.verify(parallel_checksums)
     }
 
-    fn map(path: &Path) -> Result<Self> {
-        let map = File::open(path).and_then(|file| memory::map(&file)).map_err(Error::io("read", path))?;
+    /// The steps that bring this file to `format`, if it is of that kind and they exist.
+    fn upgrades_to(&self, format: Format) -> Result<Vec<&'static FileUpgrade>> {
+        let Header { kind, version, .. } = &self.header;
+        if kind != format.kind {
+            return Err(Error::damaged(&self.path, format!("expected a {} file, found a {kind} file", format.kind)));
+        }
+        let upgrades = FileUpgrade::of_file(kind, *version);
+        if version + upgrades.len() as u32 != format.version {
+            return Err(format.unreadable(&self.path, *version));
+        }
+        Ok(upgrades)
+    }
+
+    fn upgrade(mut self, upgrades: &[&FileUpgrade]) -> Result<Self> {
+        for step in upgrades {
+            self.map = Mapping::of_bytes(&(step.content)(self.about(), self.payload()), &self.path)?;
+            self.header.payload_bytes = self.map.len();
+            (step.description)(&mut self.header.about);
+        }
+        Ok(self)
+    }
+
+    fn map(file: File, path: &Path, fallback: Fallback) -> Result<Self> {
+        let map = Mapping::of_file(&file, path, fallback)?;
         let damaged = |cause: String| Error::damaged(path, cause);
         let Some((prefix, rest)) = map.split_at_checked(PREFIX_BYTES).filter(|(prefix, _)| prefix.starts_with(MAGIC))
         else {
@@ -137,8 +161,9 @@ impl Sealed {
         Ok(Self { path: path.into(), header, map })
     }
 
-    fn verify(&self) -> Result<()> {
-        let (found, expected) = (chunk_checksums(self.payload()), &self.header.checksums);
+    fn verify(&self, checksums: fn(&[u8]) -> Vec<String>) -> Result<()> {
+        let (payload, expected) = (self.payload(), &self.header.checksums);
+        let found = if payload.len() <= CHUNK_BYTES { vec![hex(checksum(payload))] } else { checksums(payload) };
         match (0..found.len()).find(|&chunk| found.get(chunk) != expected.get(chunk)) {
             None => Ok(()),
             Some(chunk) => {
@@ -162,9 +187,14 @@ fn hex(checksum: u64) -> String {
     format!("{checksum:016x}")
 }
 
-fn chunk_checksums(payload: &[u8]) -> Vec<String> {
-    if payload.len() <= CHUNK_BYTES {
-        return vec![hex(checksum(payload))];
-    }
+fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(Error::io("read", path))
+}
+
+fn serial_checksums(payload: &[u8]) -> Vec<String> {
+    payload.chunks(CHUNK_BYTES).map(|chunk| hex(checksum(chunk))).collect()
+}
+
+fn parallel_checksums(payload: &[u8]) -> Vec<String> {
     payload.par_chunks(CHUNK_BYTES).map(|chunk| hex(checksum(chunk))).collect()
 }

@@ -5,7 +5,7 @@ use crate::{
     Control, Error, Result,
     runtime::{
         job::{Job, Shard},
-        store::Format,
+        store::{Format, sync_dir},
     },
     tiles::pdb::{Pattern, cost::DISK_BYTES_PER_SECOND},
 };
@@ -58,8 +58,7 @@ impl Folder {
             return Ok(());
         }
         let saved = arrays.iter_mut().map(|array| array.save(layers.len() as u32 - 1)).collect::<Result<_>>()?;
-        let dir = self.job.folder().dir();
-        fs::File::open(dir).and_then(|dir| dir.sync_all()).map_err(Error::io("write", dir))?;
+        sync_dir(self.job.folder().dir())?;
         self.job.append(0, &Checkpoint { layers: layers.into(), arrays: saved })?;
         self.job.commit()?;
         arrays.iter_mut().for_each(SpillArray::mark_checkpointed);

@@ -2,13 +2,15 @@
 //!
 //! Files are never changed in place, so those of the last checkpoint stay whole whenever the process dies.
 
-use crate::{Error, Result, runtime::store::Buffer};
+use crate::{
+    Error, Result,
+    runtime::store::{Buffer, FileExt},
+};
 use serde::{Deserialize, Serialize};
 use std::{
     fs::{self, File},
     io::Write,
     ops::Range,
-    os::unix::fs::FileExt,
     path::{Path, PathBuf},
 };
 use xxhash_rust::xxh3::Xxh3;

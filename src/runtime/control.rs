@@ -1,9 +1,11 @@
 //! The handle through which running work is limited, stopped and watched.
 
-use super::progress::{Progress, Tracker};
+use super::{
+    progress::{Progress, Tracker},
+    signals,
+};
 use crate::{Error, Result, StopReason};
 use parking_lot::Mutex;
-use signal_hook::consts::{SIGINT, SIGTERM, SIGUSR1, SIGXCPU, SIGXFSZ};
 use std::{
     fmt,
     sync::{
@@ -31,6 +33,7 @@ pub struct Control {
 struct Shared {
     cancelled: AtomicBool,
     nodes: AtomicU64,
+    advanced: AtomicBool,
     tracker: Mutex<Option<Tracker>>,
 }
 
@@ -79,17 +82,21 @@ impl Control {
         self.stopped().map_or(Ok(()), |reason| Err(Error::Stopped(reason)))
     }
 
-    /// Turns the signals that users and schedulers send into a stop.
+    /// Turns SIGINT, SIGTERM, SIGUSR1, SIGXCPU and SIGHUP into a stop. SIGHUP stays ignored under `nohup`.
     ///
     /// # Errors
     /// [`Error::Io`] if the system refuses a handler.
     pub fn stop_on_signals(&self) -> Result<()> {
-        let register = |signal, flag| signal_hook::flag::register(signal, flag).map_err(Error::io("handle", "signals"));
-        for signal in [SIGINT, SIGTERM, SIGUSR1, SIGXCPU] {
-            register(signal, self.signalled.clone())?;
-        }
-        // Caught, a file-size limit makes the write fail with an error that names the file.
-        register(SIGXFSZ, Arc::default()).map(drop)
+        signals::catch(&self.signalled).map_err(Error::io("handle", "signals"))
+    }
+
+    /// Notes that work was saved which a later run need not repeat: a record in a journal, or a table.
+    pub(super) fn mark_advanced(&self) {
+        self.shared.advanced.store(true, Relaxed);
+    }
+
+    pub(super) fn has_advanced(&self) -> bool {
+        self.shared.advanced.load(Relaxed)
     }
 
     pub(crate) fn add_nodes(&self, nodes: u64) {
