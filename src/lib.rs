@@ -47,7 +47,10 @@ pub mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+pub mod enumeration;
 mod error;
+#[cfg(feature = "cli")]
+mod flag_values;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;

@@ -68,7 +68,7 @@ impl<'a> Source<'a> {
     }
 
     /// Like [`words`](Self::words), but only for slots below `end`. The rest are never unpacked.
-    pub(super) fn words_below(self, end: usize) -> (&'a mut [u16], &'a mut [u64]) {
+    pub(crate) fn words_below(self, end: usize) -> (&'a mut [u16], &'a mut [u64]) {
         self.unpack::<true>(end)
     }
 

@@ -7,6 +7,11 @@ const MIB: u64 = 1 << 20;
 /// The program, its stacks and the space's tables.
 const RESERVE: u64 = 10 * MIB;
 const LEAST_MEMORY: u64 = 24 * MIB;
+/// The reserve covers this many of the pool's threads. Each further one takes [`IDLE_THREAD`], even if it gets no work.
+const RESERVED_THREADS: usize = 16;
+const IDLE_THREAD: u64 = 24 << 10;
+/// One worker, and a little for layers.
+const LEAST_FREE: u64 = 8 * MIB;
 /// A worker's target, its open page and its two threads.
 const WORKER_OVERHEAD: u64 = 2 * MIB;
 /// Larger batches only fall out of the cache.
@@ -36,12 +41,19 @@ impl Budget {
         if memory < LEAST_MEMORY {
             return Err(Error::Limit(format!("breadth-first search needs at least {}M of memory", LEAST_MEMORY / MIB)));
         }
+        let reserve = RESERVE + threads.saturating_sub(RESERVED_THREADS) as u64 * IDLE_THREAD;
+        let Some(free) = memory.checked_sub(reserve).filter(|&free| free >= LEAST_FREE) else {
+            let least = (reserve + LEAST_FREE).div_ceil(MIB);
+            return Err(Error::Limit(format!(
+                "{threads} threads need option `memory={least}M`; lower option `threads`"
+            )));
+        };
         // A worker's pages and its links may each reach a batch's cost, in different batches.
-        let for_workers = (memory - RESERVE) / 3;
+        let for_workers = free / 3;
         let workers = (for_workers / (2 * BATCH_RANGE.0 + WORKER_OVERHEAD)).clamp(1, threads as u64);
         let batch = ((for_workers / workers - WORKER_OVERHEAD) / 2).clamp(BATCH_RANGE.0, BATCH_RANGE.1);
         // The rest allows for what the allocator holds on to.
-        let resident = (memory - RESERVE - workers * (2 * batch + WORKER_OVERHEAD)) / 3 * 2;
+        let resident = (free - workers * (2 * batch + WORKER_OVERHEAD)) / 3 * 2;
         Ok(Self {
             workers: workers as usize,
             batch,

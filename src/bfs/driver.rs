@@ -1,23 +1,13 @@
 //! Takes a search from layer to layer, and decides for each whether it goes in memory or on disk.
 
 use super::{
-    Census, End, Estimate, Search, Shape, Space, Target,
-    block::Words,
-    budget::Budget,
-    expand::{Step, Workers},
-    folder::{Folder, Frontier},
-    in_memory,
-    kernel::Kernel,
-    layer::{Layer, Place},
-    on_disk::DiskStep,
-    page::PageBuilder,
-    workplace::Workplace,
+    End, Estimate, LayerCounts, Search, Shape, Space, budget::Budget, expand::Workers, folder::Folder,
+    frontier::Frontier, in_memory, on_disk::DiskStep, step::Step, work_dir::WorkDir,
 };
 use crate::{
     Error, Result, StopReason,
     runtime::{
-        job::Progress,
-        system,
+        Progress, system,
         units::{show_bytes, show_count},
     },
 };
@@ -41,50 +31,11 @@ pub(super) struct Driver<'a> {
     budget: &'a Budget,
     workers: Workers,
     frontier: Frontier,
-    workplace: Option<Workplace>,
+    work_dir: Option<WorkDir>,
     next_save: Instant,
     next_report: Instant,
     estimated: bool,
     gone_to_disk: bool,
-}
-
-pub(super) fn first_frontier(space: &dyn Space, shape: &Shape) -> Frontier {
-    let (start, mut target, mut packed) = (space.start(), Target::new(shape.slots), Vec::new());
-    target.add(start.slot, 1 << start.lane);
-    target.take(&mut Words::new(Kernel::best(), shape.slots), &mut packed);
-    let (mut page, mut current) = (PageBuilder::new(shape.key_len), Layer::new(shape));
-    page.push(&start.key, &packed);
-    current.push_built(&page, Place::Memory(page.bytes[..].into()));
-    current.count = 1;
-    Frontier { counts: vec![1], depth: 0, complete: false, previous: Layer::new(shape), current }
-}
-
-/// How the search ends, if it needs no more steps. Checks the total of a complete one.
-pub(super) fn answer(search: &Search, shape: &Shape, frontier: &Frontier) -> Result<Option<End>> {
-    let max_depth = search.max_depth.unwrap_or(usize::MAX);
-    if !frontier.complete && frontier.counts.len() <= max_depth {
-        return Ok(None);
-    }
-    let total: u128 = frontier.counts.iter().sum();
-    match shape.states {
-        Some(states) if total > states || (frontier.complete && total < states) => Err(miscount(shape, total, states)),
-        _ if frontier.depth > max_depth => Ok(Some(End::MaxDepth)),
-        _ if frontier.complete => Ok(Some(End::Complete)),
-        // The depth asked for is the radius. The usual steps find the deepest states and that nothing follows them.
-        Some(states) if total == states && frontier.counts.len() - 1 == max_depth => Ok(None),
-        _ => Ok(Some(End::MaxDepth)),
-    }
-}
-
-fn miscount(shape: &Shape, total: u128, states: u128) -> Error {
-    Error::input(&shape.name, format!("the search reached {total} states, but the space has {states}; trust no count"))
-}
-
-pub(super) fn census(search: &Search, shape: &Shape, frontier: Frontier, end: End) -> Result<Census> {
-    let deepest = frontier.current.states(shape, if end == End::Complete { search.deepest } else { 0 })?;
-    let mut layers = frontier.counts;
-    layers.truncate(search.max_depth.map_or(usize::MAX, |depth| depth.saturating_add(1)));
-    Ok(Census { layers, end, deepest, peak_disk: 0, written: 0 })
 }
 
 impl<'a> Driver<'a> {
@@ -95,8 +46,8 @@ impl<'a> Driver<'a> {
             shape,
             budget,
             workers: Workers::new(budget.workers),
-            frontier: first_frontier(space, shape),
-            workplace: None,
+            frontier: Frontier::start(space, shape),
+            work_dir: None,
             next_save: Instant::now() + SAVE_INTERVAL,
             next_report: Instant::now(),
             estimated: false,
@@ -104,7 +55,7 @@ impl<'a> Driver<'a> {
         }
     }
 
-    pub(super) fn run(mut self) -> Result<Census> {
+    pub(super) fn run(mut self) -> Result<LayerCounts> {
         let end = match self.advance_to_end() {
             Err(Error::Stopped(reason)) => Ok(End::Stopped(reason)),
             Err(Error::Limit(cause)) => Ok(End::OutOfRoom(cause)),
@@ -115,17 +66,16 @@ impl<'a> Driver<'a> {
         }
         self.report(0, 0);
         let (peak_disk, written) = self.folder().map_or((0, 0), Folder::peak_and_written);
-        let census = end.and_then(|end| census(self.search, self.shape, self.frontier, end));
-        if let Some(workplace) = self.workplace {
-            workplace.close(self.search, census.as_ref().ok().map(|census| &census.end));
+        let counts = end.and_then(|end| self.frontier.into_counts(self.search, self.shape, end));
+        if let Some(work_dir) = self.work_dir {
+            work_dir.close(self.search, counts.as_ref().ok().map(|counts| &counts.end));
         }
-        Ok(Census { peak_disk, written, ..census? })
+        Ok(LayerCounts { peak_disk, written, ..counts? })
     }
 
     /// Steps in memory until there is enough to extrapolate from.
     pub(super) fn probe(mut self) -> Result<Option<Estimate>> {
-        while answer(self.search, self.shape, &self.frontier)?.is_none() && self.frontier.current.bytes() < PROBE_BYTES
-        {
+        while self.frontier.end(self.search, self.shape)?.is_none() && self.frontier.current.bytes() < PROBE_BYTES {
             self.check_room()?;
             self.report(0, 0);
             if !self.step_in_memory(self.keeps_next())? {
@@ -136,16 +86,16 @@ impl<'a> Driver<'a> {
     }
 
     fn folder(&self) -> Option<&Folder> {
-        self.workplace.as_ref().map(|workplace| &workplace.folder)
+        self.work_dir.as_ref().map(|work_dir| &work_dir.folder)
     }
 
     fn advance_to_end(&mut self) -> Result<End> {
-        if Workplace::is_wanted_at_once(self.search, self.space) {
-            self.workplace = Some(Workplace::open(self.search, self.space)?);
+        if WorkDir::is_wanted_at_once(self.search, self.space) {
+            self.work_dir = Some(WorkDir::open(self.search, self.space)?);
             self.load()?;
         }
         loop {
-            if let Some(end) = answer(self.search, self.shape, &self.frontier)? {
+            if let Some(end) = self.frontier.end(self.search, self.shape)? {
                 return Ok(end);
             }
             self.search.control.check()?;
@@ -208,10 +158,7 @@ impl<'a> Driver<'a> {
     fn check_room(&self) -> Result<()> {
         // A space whose moves have no way back would otherwise be searched for ever.
         if self.frontier.depth.is_power_of_two() {
-            let total = self.frontier.counts.iter().sum();
-            if let Some(states) = self.shape.states.filter(|&states| total > states) {
-                return Err(miscount(self.shape, total, states));
-            }
+            self.frontier.checked_total(self.shape)?;
         }
         if self.bookkeeping() > self.budget.resident {
             return Err(Error::Limit(
@@ -246,29 +193,33 @@ impl<'a> Driver<'a> {
     }
 
     fn step_on_disk(&mut self, keep: bool) -> Result<()> {
-        let workplace = match self.workplace.take() {
-            Some(workplace) => workplace,
-            None => Workplace::open(self.search, self.space)?,
+        let work_dir = match self.work_dir.take() {
+            Some(work_dir) => work_dir,
+            None => WorkDir::open(self.search, self.space)?,
         };
-        let dir = self.workplace.insert(workplace).folder.dir().to_owned();
+        let dir = self.work_dir.insert(work_dir).folder.dir().to_owned();
         if !std::mem::replace(&mut self.gone_to_disk, true) {
             self.check_disk(&dir)?;
         }
         let stage = self.frontier.stage();
-        self.folder().map_or(Ok(()), |folder| folder.save(&self.frontier))?;
+        self.save()?;
         // Frees the layers in memory. It also makes the pages those that every other process sees.
         self.load()?;
-        if let Some(folder) = self.folder().filter(|_| self.frontier.stage() == stage) {
+        if let Some(work_dir) = self.work_dir.as_ref().filter(|_| self.frontier.stage() == stage) {
             let (step, workers, shard) = (self.step(), &self.workers, self.search.shard);
-            DiskStep { step, workers, folder, shard, stage, keep, report: &|done, all| self.report(done, all) }
+            DiskStep { step, workers, work_dir, shard, stage, keep, report: &|done, all| self.report(done, all) }
                 .run()?;
             self.load()?;
         }
         Ok(())
     }
 
+    fn save(&self) -> Result<()> {
+        self.work_dir.as_ref().map_or(Ok(()), |work_dir| work_dir.save(&self.frontier))
+    }
+
     fn save_if_named(&self) -> Result<()> {
-        self.folder().filter(|_| self.search.work_dir.is_some()).map_or(Ok(()), |folder| folder.save(&self.frontier))
+        if self.search.work_dir.is_some() { self.save() } else { Ok(()) }
     }
 
     /// Saves where the search ended. A failure is no reason to withhold the counts.
@@ -311,7 +262,7 @@ impl<'a> Driver<'a> {
         let (dir, free) = (dir.display(), show_bytes(free));
         Err(Error::Limit(format!(
             "going on needs {needs} of disk, and {dir} has room for {free}; \
-             give --max-depth, another --work-dir, or option `disk` SIZE to go as far as that allows"
+             give option `max_depth`, another option `work_dir`, or option `disk` to go as far as that allows"
         )))
     }
 

@@ -6,10 +6,11 @@ const DECAY_POWER: f64 = 1.5;
 const HORIZON: usize = 20_000;
 
 /// What a search is expected to need. It is an extrapolation, and errs high for layers that grow denser.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Estimate {
     /// The depth that it was made at.
+    #[serde(rename = "estimated_at_depth")]
     pub depth: usize,
     /// The states in the widest layer that has to be stored.
     pub widest: f64,

@@ -3,56 +3,18 @@
 //! Nothing is shared between spans but the two layers they read, so they need no locks, and any may be redone.
 
 use super::{
-    Shape, Space, Target,
+    Shape, Target,
     block::Words,
-    budget::Budget,
     kernel::Kernel,
     layer::{Layer, Page, PageReader, Place},
+    link::{Link, link_bytes},
     page::{PageBuilder, for_each_block},
-    plan::{self, Batch, Span},
+    plan::{self, Batch},
+    span::Span,
+    step::Step,
 };
-use crate::{Control, Result};
+use crate::Result;
 use parking_lot::{Condvar, Mutex};
-use std::ops::Range;
-
-/// Everything that the next layer is computed from.
-#[derive(Clone, Copy)]
-pub(super) struct Step<'a> {
-    pub(super) space: &'a dyn Space,
-    pub(super) shape: &'a Shape,
-    pub(super) previous: &'a Layer,
-    pub(super) current: &'a Layer,
-    pub(super) budget: &'a Budget,
-    pub(super) control: &'a Control,
-}
-
-impl Step<'_> {
-    /// The pages of the previous and the current layer whose states must be struck out of `span`.
-    ///
-    /// In an undirected graph no move leads further back than that.
-    pub(super) fn seen_pages(&self, span: &Span) -> [Range<usize>; 2] {
-        let pages = |layer: &Layer| layer.pages_between(&span.first, &span.last);
-        [pages(self.previous), if self.shape.bipartite { 0..0 } else { pages(self.current) }]
-    }
-}
-
-/// One stored block's part in one block of the next layer.
-#[derive(Clone, Copy)]
-struct Link {
-    /// The eight digits of the target's key after those that the whole batch shares.
-    head: u64,
-    /// Where `Worker::keys` has the target's key, and after it the source's.
-    keys_at: u32,
-    /// `None` strikes the block's states out.
-    edge: Option<u32>,
-    page: u32,
-    packed_at: u32,
-}
-
-/// The memory that one stored block's links may take, with room to sort them.
-pub(super) fn link_bytes(shape: &Shape) -> u64 {
-    (shape.degree.max(1) * 2 * (size_of::<Link>() + shape.key_len)) as u64
-}
 
 /// Takes each full page of a span. Without one, states are only counted.
 pub(super) type Sink<'a> = Option<&'a mut dyn FnMut(&[u8]) -> Result<Place>>;

@@ -9,18 +9,19 @@
 //! ```
 //!
 //! The checkpoint is replaced atomically, under a lock, and only by one that is further on. A layer is deleted
-//! only after a synced checkpoint has stopped naming it.
+//! only after a synced checkpoint has stopped naming it, and a checkpoint names only layers that were read back whole.
 
 use super::{
     Shape,
-    layer::{Layer, Page, PageReader},
-    plan::Span,
+    frontier::{Frontier, Stage},
+    layer::{Layer, Page, PageReader, damaged},
     segment,
+    span::Span,
 };
 use crate::{
     Error, Result,
     runtime::{
-        store::{self, Format, Sealed},
+        store::{self, Format, Sealed, sync_dir},
         units::show_bytes,
     },
 };
@@ -33,27 +34,7 @@ use std::{
 
 /// The job's kind, and the version of the folder's files and of the built-in spaces' encodings.
 pub(crate) const FORMAT: Format = Format { kind: "bfs", version: 1 };
-
-/// A search between two steps.
-pub(super) struct Frontier {
-    /// One more than `depth` needs, if the layer after `current` has been counted but not kept.
-    pub(super) counts: Vec<u128>,
-    /// The depth of `current`.
-    pub(super) depth: usize,
-    /// Whether the layer after `current` is known to be empty.
-    pub(super) complete: bool,
-    pub(super) previous: Layer,
-    pub(super) current: Layer,
-}
-
-/// Orders frontiers and checkpoints by how far on they are.
-pub(super) type Stage = (bool, usize, usize);
-
-impl Frontier {
-    pub(super) fn stage(&self) -> Stage {
-        (self.complete, self.depth, self.counts.len())
-    }
-}
+const LOCK: &str = "checkpoint.lock";
 
 /// A whole layer on disk.
 #[derive(Clone, Serialize, Deserialize)]
@@ -108,15 +89,7 @@ impl Folder {
 
     /// Keeps other processes from changing or loading the checkpoint until the file is dropped.
     pub(super) fn lock(&self) -> Result<File> {
-        self.lock_with(File::lock)
-    }
-
-    fn lock_with(&self, lock: fn(&File) -> std::io::Result<()>) -> Result<File> {
-        let path = self.dir.join("checkpoint.lock");
-        let file =
-            File::options().read(true).append(true).create(true).open(&path).map_err(Error::io("open", &path))?;
-        lock(&file).map_err(Error::io("lock", &path))?;
-        Ok(file)
+        store::lock(&self.dir.join(LOCK))
     }
 
     pub(super) fn checkpoint(&self) -> Result<Option<Checkpoint>> {
@@ -226,7 +199,7 @@ impl Folder {
 
     /// The frontier that the checkpoint names, if there is one.
     pub(super) fn load(&self) -> Result<Option<Frontier>> {
-        let _lock = self.lock_with(File::lock_shared)?;
+        let _lock = store::lock_for_reading(&self.dir.join(LOCK));
         let Some(Checkpoint { counts, complete, previous, current }) = self.checkpoint()? else { return Ok(None) };
         let open = |stored: &Stored| {
             let mut layer = Layer::new(&self.shape);
@@ -235,7 +208,7 @@ impl Folder {
             }
             if counts.get(stored.depth) != Some(&layer.count) {
                 let cause = format!("its segments hold {} states, which is not what the checkpoint says", layer.count);
-                return Err(segment::damaged(&self.dir.join(&stored.name), cause));
+                return Err(damaged(&self.dir.join(&stored.name), cause));
             }
             Ok(layer)
         };
@@ -244,12 +217,12 @@ impl Folder {
         Ok(Some(Frontier { counts, depth, complete, previous, current }))
     }
 
-    /// Makes the checkpoint at least as far on as `frontier`.
-    pub(super) fn save(&self, frontier: &Frontier) -> Result<()> {
+    /// Makes the checkpoint at least as far on as `frontier`. Returns whether it had to change.
+    pub(super) fn save(&self, frontier: &Frontier) -> Result<bool> {
         let _lock = self.lock()?;
         let old = self.checkpoint()?;
         if old.as_ref().is_some_and(|old| old.stage() >= frontier.stage()) {
-            return Ok(());
+            return Ok(false);
         }
         self.sweep(old.as_ref())?;
         let store = |depth: usize, layer: &Layer| {
@@ -263,14 +236,15 @@ impl Folder {
             complete: *complete,
             previous,
             current: store(*depth, current)?,
-        })
+        })?;
+        Ok(true)
     }
 
     fn write_layer(&self, depth: usize, layer: &Layer) -> Result<Stored> {
         let name = format!("layer-{depth}-saved");
         self.create_layer(&name)?;
-        let span = Span::whole(self.shape.key_len).checksum();
-        segment::write(&self.segment_path(&name, 0), &self.shape, span, &|bytes| self.reserve(bytes), |sink| {
+        let (path, span) = (self.segment_path(&name, 0), Span::whole(self.shape.key_len).checksum());
+        segment::write(&path, &self.shape, span, &|bytes| self.reserve(bytes), |sink| {
             let (mut copy, mut reader, mut buffer) = (Layer::new(&self.shape), PageReader::default(), Vec::new());
             copy.count = layer.count;
             for index in 0..layer.pages() {
@@ -281,6 +255,7 @@ impl Folder {
             }
             Ok(copy)
         })?;
+        segment::open(&path, &self.shape, span)?.verify()?;
         Ok(Stored { depth, name, spans: vec![span] })
     }
 }
@@ -290,17 +265,13 @@ pub(super) fn layer_name(depth: usize, keep: bool) -> String {
     format!("layer-{depth}{}", if keep { "" } else { "-counted" })
 }
 
-pub(super) fn sync_dir(dir: &Path) -> Result<()> {
-    File::open(dir).and_then(|dir| dir.sync_all()).map_err(Error::io("sync", dir))
-}
-
 pub(super) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     let json = serde_json::to_vec(value).map_err(|cause| Error::io("write", path)(cause.into()))?;
     Sealed::write(path, FORMAT, &serde_json::Value::Null, &json)
 }
 
 pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    match Sealed::open(path, FORMAT) {
+    match Sealed::read(path, FORMAT) {
         Ok(file) => serde_json::from_slice(file.payload()).map(Some).map_err(|cause| Error::damaged(path, cause)),
         Err(Error::Io { source, .. }) if source.kind() == std::io::ErrorKind::NotFound => Ok(None),
         Err(other) => Err(other),

@@ -1,9 +1,11 @@
 //! One step whose new layer stays in memory.
 
 use super::{
-    expand::{Step, Workers},
+    expand::Workers,
     layer::{Layer, Place},
-    plan::{self, Span},
+    plan,
+    span::Span,
+    step::Step,
 };
 use crate::{Error, Result};
 use rayon::prelude::*;

@@ -1,8 +1,17 @@
 //! The states at one depth: pages in key order, in memory or in files, with an index that is always in memory.
 
-use super::{Shape, State, block::Words, expand::link_bytes, kernel::Kernel, page::PageBuilder, page::for_each_block};
-use crate::{Error, Result, runtime::store};
-use std::{fs::File, ops::Range, os::unix::fs::FileExt, path::Path, sync::Arc};
+use super::{
+    Shape, State,
+    block::Words,
+    kernel::Kernel,
+    link::link_bytes,
+    page::{PageBuilder, for_each_block},
+};
+use crate::{
+    Error, Result,
+    runtime::store::{self, FileExt},
+};
+use std::{fmt::Display, fs::File, ops::Range, path::Path, sync::Arc};
 
 pub(super) enum Place {
     Memory(Box<[u8]>),
@@ -109,6 +118,13 @@ impl Layer {
         start..end
     }
 
+    /// Reads every page, which checks those on disk.
+    pub(super) fn verify(&self) -> Result<()> {
+        let mut buffer = vec![0; self.pages.iter().map(|page| page.len as usize).max().unwrap_or(0)];
+        let mut reader = PageReader::default();
+        self.pages.iter().try_for_each(|page| reader.read(page, &mut &mut buffer[..]).map(drop))
+    }
+
     /// The first `limit` states, in key order.
     pub(super) fn states(&self, shape: &Shape, limit: usize) -> Result<Vec<State>> {
         let (mut states, mut reader) = (Vec::new(), PageReader::default());
@@ -140,6 +156,11 @@ fn precedes(a: &[u8], b: &[u8]) -> bool {
     a.iter().zip(b).find(|(a, b)| a != b).is_some_and(|(a, b)| a < b)
 }
 
+/// The error for a layer that the search cannot compute again.
+pub(super) fn damaged(path: &Path, cause: impl Display) -> Error {
+    Error::damaged(path, format!("{cause}; restore it from a copy, or delete the work folder to start again"))
+}
+
 /// Reads pages, and keeps the latest file open.
 #[derive(Default)]
 pub(super) struct PageReader(Option<(Arc<Path>, File)>);
@@ -160,7 +181,7 @@ impl PageReader {
         file.read_exact_at(bytes, offset).map_err(|cause| Error::io("read", &**path)(cause))?;
         self.0 = Some((path.clone(), file));
         if store::checksum(bytes) != checksum {
-            return Err(super::segment::damaged(path, format!("the page at byte {offset} fails its checksum")));
+            return Err(damaged(path, format!("the page at byte {offset} fails its checksum")));
         }
         Ok(bytes)
     }

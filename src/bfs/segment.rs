@@ -12,17 +12,16 @@
 
 use super::{
     Shape,
-    layer::{Layer, Page, Place},
+    layer::{Layer, Page, Place, damaged},
 };
-use crate::{Error, Result, runtime::store};
-use std::{fmt::Display, fs::File, io::ErrorKind, os::unix::fs::FileExt, path::Path, sync::Arc};
+use crate::{
+    Error, Result,
+    runtime::store::{self, FileExt},
+};
+use std::{fs::File, io::ErrorKind, path::Path, sync::Arc};
 
 const MAGIC: &[u8; 8] = b"OPTBFS1\n";
 pub(super) const TRAILER_BYTES: usize = 40;
-
-pub(super) fn damaged(path: &Path, cause: impl Display) -> Error {
-    Error::damaged(path, format!("{cause}; restore it from a copy, or delete the work folder to start again"))
-}
 
 /// `span` is the checksum of the keys covered. Runs with other threads or memory cut a layer at other keys.
 pub(super) fn identity(path: &Path, shape: &Shape, span: u64) -> u64 {
@@ -87,6 +86,14 @@ fn number(bytes: &[u8]) -> u128 {
 
 /// Reads a segment's index and checks it. Each page is checked whenever it is read.
 pub(super) fn open(path: &Path, shape: &Shape, span: u64) -> Result<Layer> {
+    open_own(path, shape, span)?.ok_or_else(|| damaged(path, FOREIGN))
+}
+
+/// What is wrong with a sound file in another segment's place.
+pub(super) const FOREIGN: &str = "it belongs to another layer, search or run";
+
+/// As [`open`], but gives `None` for a sound index of some other segment.
+pub(super) fn open_own(path: &Path, shape: &Shape, span: u64) -> Result<Option<Layer>> {
     let file = File::open(path).map_err(|cause| match cause.kind() {
         ErrorKind::NotFound => damaged(path, "it is missing"),
         _ => Error::io("read", path)(cause),
@@ -103,13 +110,13 @@ pub(super) fn open(path: &Path, shape: &Shape, span: u64) -> Result<Layer> {
         return Err(damaged(path, "it does not start as a version 1 segment does"));
     }
     let trailer = tail(TRAILER_BYTES)?;
-    if number(&trailer[16..24]) != u128::from(identity(path, shape, span)) {
-        return Err(damaged(path, "it is cut short, or belongs to another layer, search or run"));
-    }
     let pages = number(&trailer[24..32]).min(size.into()) as usize;
     let footer = tail(pages.saturating_mul(entry_bytes(shape)).saturating_add(TRAILER_BYTES))?;
     if u128::from(store::checksum(&footer[..footer.len() - 8])) != number(&trailer[32..]) {
-        return Err(damaged(path, "its index fails its checksum"));
+        return Err(damaged(path, "it is cut short, or its index fails its checksum"));
+    }
+    if number(&trailer[16..24]) != u128::from(identity(path, shape, span)) {
+        return Ok(None);
     }
     let (mut part, file, mut offset) = (Layer::new(shape), Arc::<Path>::from(path), MAGIC.len() as u64);
     part.count = number(&trailer[..16]);
@@ -121,7 +128,7 @@ pub(super) fn open(path: &Path, shape: &Shape, span: u64) -> Result<Layer> {
         offset += u64::from(len);
     }
     match offset + footer.len() as u64 {
-        expected if expected == size => Ok(part),
+        expected if expected == size => Ok(Some(part)),
         expected => Err(damaged(path, format!("expected {expected} bytes, found {size}"))),
     }
 }

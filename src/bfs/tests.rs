@@ -1,7 +1,11 @@
 //! The engine and both spaces against a plain search that shares nothing with them.
 
 use super::{driver::Driver, *};
-use crate::{Board, Control, Move, Size, StopReason, tiles::Metric};
+use crate::{
+    Board, Control, Move, Size, StopReason,
+    hanoi::HanoiSpace,
+    tiles::{Metric, TileSpace},
+};
 use std::{
     collections::{BTreeSet, HashSet},
     hash::Hash,
@@ -52,9 +56,9 @@ fn goal(width: usize, height: usize, blank: usize) -> Board {
 }
 
 /// Runs with pages and batches so small that even these searches are cut along long prefixes.
-fn finely(search: &Search, space: &dyn Space) -> Census {
+fn finely(search: &Search, space: &dyn Space) -> LayerCounts {
     let (shape, mut budget) = search.prepare(space).unwrap();
-    let page = 4 * expand::link_bytes(&shape);
+    let page = 4 * link::link_bytes(&shape);
     (budget.workers, budget.largest_page, budget.batch) = (2, page, 64 * page);
     (budget.least_task, budget.least_segment) = (page, 16 * page);
     Driver::new(search, space, &shape, &budget).run().unwrap()
@@ -72,9 +76,9 @@ fn small_boards_match_a_plain_search_for_every_goal() {
             let (counts, deepest) = plain_tiles(&goal, metric, usize::MAX);
             let space = || TileSpace::new(&goal, metric).unwrap();
             for space in [space(), space().without_symmetry()] {
-                let census = finely(&Search::new().deepest(usize::MAX), &space);
-                assert_eq!((&census.layers, &census.end), (&counts, &End::Complete), "{goal} {metric:?}");
-                let boards: Vec<Board> = census.deepest.iter().flat_map(|state| space.boards(state)).collect();
+                let found = finely(&Search::new().deepest(usize::MAX), &space);
+                assert_eq!((&found.layers, &found.end), (&counts, &End::Complete), "{goal} {metric:?}");
+                let boards: Vec<Board> = found.deepest.iter().flat_map(|state| space.boards(state)).collect();
                 assert_eq!(boards.len(), deepest.len(), "{goal} {metric:?}");
                 assert!(deepest.iter().all(|board| boards.contains(board)), "{goal} {metric:?}");
             }
@@ -97,9 +101,9 @@ fn large_boards_match_a_plain_search_near_the_goal() {
                 (_, ..=81) => 4,
                 _ => 2,
             };
-            let census = finely(&Search::new().max_depth(depth), &TileSpace::new(&goal, metric).unwrap());
-            assert_eq!(census.layers, plain_tiles(&goal, metric, depth).0, "{width}x{height} {blank} {metric:?}");
-            assert_eq!(census.end, End::MaxDepth);
+            let found = finely(&Search::new().max_depth(depth), &TileSpace::new(&goal, metric).unwrap());
+            assert_eq!(found.layers, plain_tiles(&goal, metric, depth).0, "{width}x{height} {blank} {metric:?}");
+            assert_eq!(found.end, End::MaxDepth);
         }
     }
 }
@@ -113,17 +117,21 @@ fn towers_match_a_plain_search() {
             let few = |slots| HanoiSpace::with_slots(pegs, discs, slots);
             for space in [few(1), few(pegs * pegs), few(pegs).without_symmetry(), HanoiSpace::new(pegs, discs).unwrap()]
             {
-                let census = finely(&Search::new().deepest(usize::MAX), &space);
-                assert_eq!((&census.layers, &census.end), (&counts, &End::Complete), "{pegs} pegs, {discs} discs");
-                let found: Vec<_> =
-                    census.deepest.iter().flat_map(|state| space.positions(state, usize::MAX)).collect();
-                assert_eq!(found.len(), deepest.len());
-                assert_eq!(BTreeSet::from_iter(&found), BTreeSet::from_iter(&deepest), "{pegs} pegs, {discs} discs");
+                let found = finely(&Search::new().deepest(usize::MAX), &space);
+                assert_eq!((&found.layers, &found.end), (&counts, &End::Complete), "{pegs} pegs, {discs} discs");
+                let positions: Vec<_> =
+                    found.deepest.iter().flat_map(|state| space.positions(state, usize::MAX)).collect();
+                assert_eq!(positions.len(), deepest.len());
+                assert_eq!(
+                    BTreeSet::from_iter(&positions),
+                    BTreeSet::from_iter(&deepest),
+                    "{pegs} pegs, {discs} discs"
+                );
             }
         }
     }
-    let census = finely(&Search::new().max_depth(5), &HanoiSpace::new(16, 64).unwrap());
-    assert_eq!(census.layers[..5], plain_hanoi(16, 5, 4).0);
+    let found = finely(&Search::new().max_depth(5), &HanoiSpace::new(16, 64).unwrap());
+    assert_eq!(found.layers[..5], plain_hanoi(16, 5, 4).0);
 }
 
 #[test]
@@ -134,13 +142,13 @@ fn a_folder_is_extended_and_reread_at_any_depth() {
         [(0, true), (3, true), (6, false), (2, true), (7, true), (16, false), (17, true), (16, true)]
     {
         let search = Search { on_disk, ..Search::new().work_dir(dir.path()).max_depth(depth) };
-        let census = finely(&search, &space);
-        assert_eq!(census.layers, counts[..=depth]);
-        assert_eq!(census.radius(), (depth == radius).then_some(radius));
-        assert_eq!(census.deepest.is_empty(), depth != radius);
+        let found = finely(&search, &space);
+        assert_eq!(found.layers, counts[..=depth]);
+        assert_eq!(found.radius(), (depth == radius).then_some(radius));
+        assert_eq!(found.deepest.is_empty(), depth != radius);
     }
-    let census = finely(&Search::new().work_dir(dir.path()), &space);
-    assert_eq!((census.layers, census.written), (counts, 0));
+    let found = finely(&Search::new().work_dir(dir.path()), &space);
+    assert_eq!((found.layers, found.written), (counts, 0));
 }
 
 /// Another space with a changed size, which calls `on_cross` for each block that it expands.
@@ -200,11 +208,11 @@ fn a_stop_in_the_middle_of_a_layer_keeps_the_layers_before_it() {
                 }
             };
             let space = Altered { space: HanoiSpace::with_slots(4, 7, 1), states: Some(1 << 14), on_cross };
-            let census =
+            let found =
                 finely(&Search { on_disk, ..Search::new().work_dir(dir.path()).control(control.clone()) }, &space);
-            assert!(!reached.is_empty() || census.end == End::Stopped(StopReason::Cancelled));
-            assert!(census.layers.len() > reached.len() && counts.starts_with(&census.layers));
-            reached = census.layers;
+            assert!(!reached.is_empty() || found.end == End::Stopped(StopReason::Cancelled));
+            assert!(found.layers.len() > reached.len() && counts.starts_with(&found.layers));
+            reached = found.layers;
         }
     }
 }
@@ -218,9 +226,9 @@ fn no_state_is_lost_wherever_the_search_moves_between_memory_and_disk() {
         let search = Search::new().work_dir(dir.path());
         let (shape, mut budget) = search.prepare(&space).unwrap();
         budget.layers = room;
-        let census = Driver::new(&search, &space, &shape, &budget).run().unwrap();
-        assert_eq!(census.layers, counts);
-        assert!(census.written > room, "{room} bytes did not force the search to disk");
+        let found = Driver::new(&search, &space, &shape, &budget).run().unwrap();
+        assert_eq!(found.layers, counts);
+        assert!(found.written > room, "{room} bytes did not force the search to disk");
     }
 }
 
@@ -230,7 +238,7 @@ fn every_altered_byte_of_a_segment_is_noticed() {
     let search = Search::new().work_dir(dir.path());
     assert_eq!(search.clone().max_depth(12).run(&space).unwrap().end, End::MaxDepth);
     let (shape, path) = (space.shape(), dir.path().join("layer-11-saved/000000.seg"));
-    let span = plan::Span::whole(shape.key_len).checksum();
+    let span = span::Span::whole(shape.key_len).checksum();
     let read = || segment::open(&path, &shape, span)?.states(&shape, usize::MAX);
     let sound = std::fs::read(&path).unwrap();
     assert!(!read().unwrap().is_empty());

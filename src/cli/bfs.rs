@@ -1,30 +1,22 @@
 //! `optile bfs`.
 
-mod puzzle;
 mod report;
 
 use super::{
     Exit,
     options::{GoalArg, JobArgs, MergeArgs, RunArgs},
-    output::{Output, warn},
+    output::{Output, warn, with_flags},
+    run::Run,
 };
 use optile::{
     Error, Result, Size,
-    bfs::{Census, End, FORMAT, Search, TileSpace},
-    runtime::{
-        job::JobFolder,
-        units::{parse_bytes, show_bytes, show_count},
-    },
-    tiles::Metric,
+    bfs::{End, Estimate, Search},
+    enumeration::{self, Puzzle, Report},
+    runtime::units::{parse_bytes, show_bytes, show_count},
+    tiles::{Metric, TileSpace},
 };
-use puzzle::{Description, Puzzle};
-use report::{Form, Report};
-use std::{
-    path::{Path, PathBuf},
-    time::Instant,
-};
-
-const DEFAULT_DEEPEST: u32 = 100;
+use report::Form;
+use std::path::{Path, PathBuf};
 
 /// Count the positions at each distance from the goal
 #[derive(clap::Args)]
@@ -53,7 +45,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "D")]
     max_depth: Option<usize>,
     /// List up to this many of the deepest positions
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_DEEPEST)]
+    #[arg(long, value_name = "N", default_value_t = 100)]
     #[arg(value_parser = clap::value_parser!(u32).range(..=10_000))]
     deepest: u32,
     /// Keep mirrored positions and renamed pegs too, as a cross-check
@@ -84,58 +76,54 @@ pub(super) struct Args {
 }
 
 impl Args {
-    fn description(&self) -> Result<Description> {
-        let symmetry = !self.no_symmetry;
-        let Some(size) = self.size else {
-            return Ok(Description::Hanoi { pegs: self.pegs.unwrap_or(3), discs: self.discs.unwrap_or(0), symmetry });
+    fn puzzle(&self) -> Result<Puzzle> {
+        let puzzle = match self.size {
+            Some(size) => {
+                TileSpace::check_size(size)?;
+                Puzzle::tiles(&self.goal.board(size)?, self.metric.unwrap_or_default())?
+            }
+            None => Puzzle::hanoi(self.pegs.unwrap_or(3), self.discs.unwrap_or(0))?,
         };
-        TileSpace::check_size(size)?;
-        let (goal, metric) = (self.goal.board(size)?.tiles().into(), self.metric.unwrap_or_default().name().into());
-        Ok(Description::Tiles { size: size.to_string(), goal, metric, symmetry })
+        Ok(if self.no_symmetry { puzzle.without_symmetry() } else { puzzle })
+    }
+
+    fn search(&self, run: &Run) -> Search {
+        let mut search = Search::new().memory(run.memory).control(run.control.clone());
+        search = search.deepest(self.deepest as usize).on_disk(self.on_disk);
+        if let Some(depth) = self.max_depth {
+            search = search.max_depth(depth);
+        }
+        if let Some(bytes) = self.disk {
+            search = search.disk_cap(bytes);
+        }
+        if let Some(dir) = &self.job.work_dir {
+            search = search.work_dir(dir).shard(self.job.shard().index(), self.job.shard().count());
+        }
+        search
     }
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let (began, description) = (Instant::now(), args.description()?);
-    let (puzzle, files) = (description.build()?, file_forms(&args.out)?);
+    let (puzzle, files) = (args.puzzle()?, file_forms(&args.out)?);
     let run = args.run.start()?;
-    let search = Search {
-        max_depth: args.max_depth,
-        memory: Some(run.memory),
-        disk_cap: args.disk,
-        work_dir: args.job.work_dir.clone(),
-        shard: args.job.shard(),
-        on_disk: args.on_disk,
-        deepest: args.deepest as usize,
-        control: run.control.clone(),
-        spec: description.spec(),
-    };
     if args.estimate {
-        return print_estimate(&search, &puzzle, args.json);
+        return print_estimate(&puzzle, puzzle.estimate(&args.search(&run))?, args.json);
     }
-    let census = search.run_dyn(puzzle.space())?;
+    let report = puzzle.count(&args.search(&run))?;
     drop(run);
-    let form = if args.json {
-        Form::Json
-    } else if args.csv {
-        Form::Csv
-    } else {
-        Form::Text
+    let form = match (args.json, args.csv) {
+        (true, _) => Form::Json,
+        (_, true) => Form::Csv,
+        _ => Form::Text,
     };
-    finish(&Report { puzzle: &puzzle, census: &census, deepest: search.deepest, began: Some(began) }, form, &files)
+    finish(report, form, &files)
 }
 
-/// `optile job merge`: prints what one process would have. While a layer is missing, says which and gives `Exit::Stopped`.
-pub(super) fn merge(folder: &JobFolder, args: &MergeArgs) -> Result<Exit> {
-    let description = serde_json::from_value::<Description>(folder.spec(FORMAT)?.clone())
-        .map_err(|_| Error::input(folder.dir().display(), "this search was not started by `optile bfs`"))?;
-    let (puzzle, files) = (description.build()?, file_forms(args.out.as_slice())?);
-    let run = args.run.start()?;
-    let deepest = DEFAULT_DEEPEST as usize;
-    let census = Search::new().deepest(deepest).control(run.control.clone()).merge(folder, puzzle.space())?;
-    drop(run);
-    let form = if args.json { Form::Json } else { Form::Text };
-    finish(&Report { puzzle: &puzzle, census: &census, deepest, began: None }, form, &files)
+/// `optile job merge`: prints what one process would have.
+pub(super) fn merge(args: &MergeArgs) -> Result<Exit> {
+    let files = file_forms(args.out.as_slice())?;
+    let report = enumeration::merge(&args.dir, &args.run.start()?.control)?;
+    finish(report, if args.json { Form::Json } else { Form::Text }, &files)
 }
 
 /// Checks the files' names and folders before a long search, not after it.
@@ -153,40 +141,39 @@ fn file_forms(paths: &[PathBuf]) -> Result<Vec<(&Path, Form)>> {
     Ok(files)
 }
 
-fn finish(report: &Report, form: Form, files: &[(&Path, Form)]) -> Result<Exit> {
+fn finish(mut report: Report, form: Form, files: &[(&Path, Form)]) -> Result<Exit> {
+    if let End::OutOfRoom(cause) = &mut report.end {
+        *cause = with_flags(cause);
+    }
     // Neither a closed pipe nor a bad file may lose the other's copy of a long search.
     let saved: Vec<Result<()>> = files
         .iter()
-        .map(|&(path, form)| optile::runtime::write_atomic(path, |file| report.write(form, file)))
+        .map(|&(path, form)| optile::runtime::write_atomic(path, |file| form.write(&report, file)))
         .collect();
     let mut text = Vec::new();
-    report.write(form, &mut text).map_err(Error::io("write to", "standard output"))?;
+    form.write(&report, &mut text).map_err(Error::io("write to", "standard output"))?;
     let mut output = Output::stdout();
     text.chunks(1 << 16).try_for_each(|chunk| output.bytes(chunk))?;
     output.flush()?;
     saved.into_iter().collect::<Result<()>>()?;
-    let Census { end, layers, .. } = report.census;
-    let cause = match end {
-        End::Complete | End::MaxDepth => return Ok(Exit::Answered),
+    let cause = match &report.end {
         End::Stopped(reason) => format!(" by {reason}"),
         End::OutOfRoom(cause) => format!(": {cause}"),
+        _ => return Ok(Exit::Answered),
     };
-    warn(&format!("stopped after depth {}{cause}", layers.len() - 1));
+    warn(&format!("stopped after depth {}{cause}", report.layers.len() - 1));
     Ok(Exit::Stopped)
 }
 
-fn print_estimate(search: &Search, puzzle: &Puzzle, json: bool) -> Result<Exit> {
-    let unbounded = || Error::input("--estimate", "this puzzle is too large to search whole; give --max-depth");
-    let needs = search.estimate_dyn(puzzle.space())?.ok_or_else(unbounded)?;
+fn print_estimate(puzzle: &Puzzle, needs: Estimate, json: bool) -> Result<Exit> {
     let mut output = Output::stdout();
     if json {
-        let (widest, bytes) = (needs.widest.round(), needs.bytes.round());
-        output.json(&serde_json::json!({ "estimated_at_depth": needs.depth, "widest": widest, "bytes": bytes }))?;
+        output.json(&needs)?;
     } else {
         let show = |value: f64, show: fn(u64) -> String, unit: &str| {
             if value < 1e18 { show(value as u64) } else { format!("{value:.0e}{unit}") }
         };
-        output.line(puzzle.title())?;
+        output.line(puzzle.description())?;
         output.line(format!("estimated from depths 0 to {}", needs.depth))?;
         output.line(format!("widest stored layer: about {} positions", show(needs.widest, show_count, "")))?;
         output.line(format!("memory or disk: about {}", show(needs.bytes, show_bytes, " bytes")))?;

@@ -48,7 +48,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
                 "solve" => solve::merge(&folder, &args),
                 "bench" => bench::merge(&folder, &args),
                 "diameter" => diameter::merge(&folder, &args),
-                "bfs" => bfs::merge(&folder, &args),
+                "bfs" => bfs::merge(&args),
                 kind => Err(Error::input(
                     args.dir.display(),
                     format!("a {kind:?} job has nothing to merge; run its command again"),

@@ -9,7 +9,6 @@ use optile::{
         store::Format,
         units::{parse_bytes, parse_duration},
     },
-    tiles::{Metric, solve::Heuristic},
 };
 use std::{path::PathBuf, time::Duration};
 
@@ -87,22 +86,3 @@ impl GoalArg {
         self.given(Some(size))?.unwrap_or_default().board(size)
     }
 }
-
-/// Lets a flag take the named values of an enum that the library keeps free of clap.
-macro_rules! flag_values {
-    ($kind:ident: $($value:ident),*) => {
-        impl clap::ValueEnum for $kind {
-            fn value_variants<'a>() -> &'a [Self] {
-                &[$(Self::$value),*]
-            }
-
-            fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-                Some(self.name().into())
-            }
-        }
-    };
-}
-
-flag_values!(Metric: SingleTile, MultiTile);
-flag_values!(Notation: Tile, Blank);
-flag_values!(Heuristic: Auto, Manhattan, LinearConflict, WalkingDistance, KorfFelner, ZeroAware);

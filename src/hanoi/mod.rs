@@ -18,6 +18,7 @@ mod position;
 pub(crate) mod search;
 mod solution;
 mod solver;
+mod space;
 mod stretch;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -29,4 +30,5 @@ pub(crate) use position::peg_name;
 pub use position::{MAX_DISCS, MAX_PEGS, Move, Position};
 pub use solution::{Proof, Solution};
 pub use solver::{Count, MAX_COUNTED_DISCS, Solver};
+pub use space::HanoiSpace;
 pub(crate) use stretch::Stretch;

@@ -6,8 +6,8 @@ use super::{
 };
 use crate::{
     Board, Move, Result, Size,
-    bfs::TileSpace,
     io::render::plot::{Axis, Plot, Scale, Series},
+    tiles::TileSpace,
     tiles::{
         Frame,
         bounds::{self, Layout, Row},

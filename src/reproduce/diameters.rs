@@ -6,12 +6,12 @@ use super::{
 };
 use crate::{
     Board, Error, Notation, Result, Solver, Status,
-    bfs::TileSpace,
     io::render::plot::{Axis, Plot, Scale, Series},
     runtime::{
         job::{Job, Progress, Shard},
         store,
     },
+    tiles::TileSpace,
     tiles::{
         bounds,
         diameter::{self, Puzzle, Question},

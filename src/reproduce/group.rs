@@ -3,7 +3,7 @@
 use super::{bounds, claim::Claim, diameters, hanoi, reduction};
 use crate::{
     Control, Error, Result,
-    bfs::{Census, End, Search, Space},
+    bfs::{End, LayerCounts, Search, Space},
 };
 use itertools::Itertools;
 use std::{fmt::Display, path::Path};
@@ -45,7 +45,7 @@ pub(super) struct Bench<'a> {
 
 impl Bench<'_> {
     /// A complete breadth-first search.
-    pub fn census(&self, space: &impl Space) -> Result<Census> {
+    pub fn census(&self, space: &impl Space) -> Result<LayerCounts> {
         let census = Search::new().memory(self.memory).control(self.control.clone()).run(space)?;
         match census.end {
             End::Stopped(reason) => Err(Error::Stopped(reason)),

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    bfs::HanoiSpace,
+    hanoi::HanoiSpace,
     hanoi::{Position, Solver},
     io::render::plot::{Axis, Plot, Scale, Series},
 };

@@ -16,6 +16,7 @@ mod packed;
 pub mod pdb;
 mod size;
 pub mod solve;
+mod space;
 mod symmetry;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -25,4 +26,5 @@ pub(crate) use frame::Frame;
 pub use moves::{Metric, Move, Moves, Notation};
 pub(crate) use packed::Packed;
 pub use size::Size;
+pub use space::TileSpace;
 pub(crate) use symmetry::Symmetry;

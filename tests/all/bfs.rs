@@ -167,6 +167,8 @@ fn text_csv_json_and_the_plot_tell_the_same() {
     assert!(read(&csv).starts_with("depth,count\n0,1\n1,2\n") && read(&csv).ends_with("\n31,2\n"));
     assert_eq!(serde_json::from_str::<Value>(&read(&json)).unwrap()["layers"][24], 24047);
     assert_eq!(read(&svg).matches("<circle").count(), 32);
+    run(&["bfs", "--discs", "12", "--out", &svg]).exits(0);
+    assert!(read(&svg).matches("<circle").count() <= 2048);
     run(&["bfs", "--discs", "2", "--deepest", "1"]).exits(0).says("deepest positions: 4 (1 listed)\n  [[");
     run(&["bfs", "--size", "3x3", "--max-depth", "30"]).exits(0).says("not complete: 181438 positions to depth 30");
     run(&["bfs", "--size", "3x3", "--max-depth", "31"]).exits(0).says("deepest positions: 2");
@@ -191,6 +193,7 @@ fn bad_requests_are_refused_with_their_cause() {
         ("--pegs 4 --discs 65", "at most 64 discs"),
         ("--size 4000x4000", "up to 256 cells"),
         ("--size 3x3 --memory 1M", "at least 24M"),
+        ("--size 3x3 --memory 24M --threads 400", "400 threads need --memory 27M; lower --threads"),
         ("--size 3x3 --out a.png", ".csv, .json, .txt or .svg"),
         ("--size 5x5 --out no/such/folder/a.csv", "no/such/folder/a.csv"),
         ("--size 3x3 --shard 0/2", "--work-dir"),

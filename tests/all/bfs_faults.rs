@@ -166,11 +166,35 @@ fn a_damaged_segment_is_named_and_never_counted() {
 }
 
 #[test]
+fn damage_in_the_unfinished_layer_is_found_before_the_layers_behind_it_go() {
+    let whole = expected(SMALL);
+    for (name, at) in [("000000.seg", Some(100)), ("000000.seg", None), ("plan", Some(30))] {
+        let dir = tempfile::tempdir().unwrap();
+        finish(&format!("{SMALL} --threads 1 --memory 24M --disk 3M"), dir.path()).exits(3);
+        let file = dir.path().join("layer-20").join(name);
+        let mut bytes = fs::read(&file).unwrap();
+        match at {
+            Some(at) => bytes[at] ^= 1,
+            None => bytes.truncate(bytes.len() / 2),
+        }
+        fs::write(&file, bytes).unwrap();
+        assert!(dir.path().join("layer-18").exists());
+        assert_eq!(answer(finish(SMALL, dir.path()).says(&format!("{} is damaged", file.display()))), whole);
+    }
+}
+
+#[test]
 fn a_folder_serves_only_its_own_search() {
     let dir = tempfile::tempdir().unwrap();
     finish("--size 3x2", dir.path()).exits(0);
-    for other in ["--size 2x3", "--size 3x2 --metric mtm", "--size 3x2 --goal first", "--discs 3"] {
-        finish(other, dir.path()).exits(2).says("a different job");
+    for (other, difference) in [
+        ("--size 2x3", r#"--size is "3x2" there and "2x3" here"#),
+        ("--size 3x2 --metric mtm", r#"--metric is "stm" there and "mtm" here"#),
+        ("--size 3x2 --goal first", r#"--goal is "1 2 3 4 5 0" there and "0 1 2 3 4 5" here"#),
+        ("--size 3x2 --no-symmetry", "--no-symmetry is not set there and set here"),
+        ("--discs 3", r#"the puzzle is "tiles" there and "hanoi" here"#),
+    ] {
+        finish(other, dir.path()).exits(2).says(&format!("a different job: {difference};"));
     }
 }
 
@@ -204,7 +228,11 @@ fn merge_prints_the_answer_or_says_what_is_missing() {
     finish(&format!("{SMALL} --shard 1/2 --disk 1M"), dir.path()).exits(3);
     assert_eq!(merge().exits(3).says("segments, from segment").json()["complete"], false);
     let whole = answer(finish(&format!("{SMALL} --shard 0/2"), dir.path()));
+    // Root may write anywhere, so the test for a read-only mount is that nothing needs to be made.
+    let lock = dir.path().join("checkpoint.lock");
+    fs::remove_file(&lock).unwrap();
     assert_eq!(answer(merge()), whole);
+    assert!(!lock.exists());
 }
 
 #[test]
@@ -310,6 +338,7 @@ fn a_half_deleted_folder_blocks_nothing_and_is_cleared() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_passing_read_error_leaves_the_work_in_the_cache() {
     let cache = tempfile::tempdir().unwrap();
     let mut command = in_cache("--size 4x3 --on-disk", cache.path());

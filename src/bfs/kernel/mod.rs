@@ -12,7 +12,7 @@ pub(super) const FLAG_CHUNK: usize = 64;
 /// A rearrangement of the 64 bits of a word.
 #[derive(Clone)]
 #[repr(C, align(64))]
-pub(super) struct LaneMap {
+pub(crate) struct LaneMap {
     /// For each output bit, the input bit that it copies.
     #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     gather: [u8; 64],
@@ -22,7 +22,7 @@ pub(super) struct LaneMap {
 
 impl LaneMap {
     /// Sends bit `i` to bit `targets[i]`, where `targets` is a permutation. Higher bits stay in place.
-    pub(super) fn new(targets: &[u8]) -> Self {
+    pub(crate) fn new(targets: &[u8]) -> Self {
         let mut scatter: [u8; 64] = std::array::from_fn(|lane| lane as u8);
         scatter[..targets.len()].copy_from_slice(targets);
         let mut gather = [0; 64];
@@ -35,7 +35,7 @@ impl LaneMap {
 
 /// A set of instructions that this processor is known to have.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Kernel {
+pub(crate) struct Kernel {
     level: Level,
     /// Set only at [`Level::Avx2`].
     #[cfg(target_arch = "x86_64")]
@@ -58,7 +58,7 @@ macro_rules! dispatch {
 
 impl Kernel {
     /// The fastest kernel that may run here.
-    pub(super) fn best() -> Self {
+    pub(crate) fn best() -> Self {
         Self::at(cpu::level())
     }
 
@@ -111,7 +111,7 @@ impl Kernel {
     }
 
     /// Rearranges each word by the map that its entry of `choices` names.
-    pub(super) fn shuffle(self, words: &mut [u64], choices: &[u8], maps: &[LaneMap]) {
+    pub(crate) fn shuffle(self, words: &mut [u64], choices: &[u8], maps: &[LaneMap]) {
         dispatch!(self, shuffle(words, choices, maps))
     }
 }

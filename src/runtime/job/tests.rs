@@ -1,9 +1,7 @@
 use super::*;
-use crate::{
-    runtime::{
-        store::{Format, checksum},
-        system,
-    },
+use crate::runtime::{
+    store::{Format, checksum},
+    system,
 };
 use serde_json::json;
 use std::{fs, path::Path};

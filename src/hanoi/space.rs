@@ -3,8 +3,10 @@
 //! The smallest discs pick the lane, the next ones the slot, and the largest are the key, largest first.
 //! The spare pegs are interchangeable, so only keys that first use them in the order 1, 2, 3... are kept.
 
-use super::{Shape, Source, Space, State, Target};
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    bfs::{Shape, Source, Space, State, Target},
+};
 
 const MAX_PEGS: usize = 16;
 const MAX_DISCS: usize = 64;
@@ -61,6 +63,9 @@ fn peg_set(pegs: impl IntoIterator<Item = u8>) -> u16 {
 
 impl HanoiSpace {
     /// The puzzle with 3 to 16 pegs and up to 64 discs.
+    ///
+    /// # Errors
+    /// [`Error::Input`] for other numbers.
     pub fn new(pegs: usize, discs: usize) -> Result<Self> {
         if !(3..=MAX_PEGS).contains(&pegs) {
             return Err(Error::input("pegs", format!("breadth-first search takes 3 to {MAX_PEGS} pegs, not {pegs}")));
@@ -74,7 +79,7 @@ impl HanoiSpace {
         Ok(Self::with_slots(pegs, discs, MAX_SLOTS))
     }
 
-    pub(super) fn with_slots(pegs: usize, discs: usize, max_slots: usize) -> Self {
+    pub(crate) fn with_slots(pegs: usize, discs: usize, max_slots: usize) -> Self {
         let lane_discs = discs.min(64usize.ilog(pegs) as usize);
         let slot_discs = (discs - lane_discs).min(max_slots.ilog(pegs) as usize);
         let pairs: Vec<(u8, u8)> = (0..pegs as u8).flat_map(|b| (0..b).map(move |a| (a, b))).collect();

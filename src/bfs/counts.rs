@@ -6,7 +6,7 @@ use crate::StopReason;
 /// The count of states at each depth.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Census {
+pub struct LayerCounts {
     /// The exact count at each depth from 0, with symmetry undone. None is zero.
     pub layers: Vec<u128>,
     /// Why there are no more layers.
@@ -33,7 +33,7 @@ pub enum End {
     OutOfRoom(String),
 }
 
-impl Census {
+impl LayerCounts {
     /// The states in all layers.
     pub fn total(&self) -> u128 {
         self.layers.iter().sum()

@@ -7,8 +7,11 @@
 mod orders;
 mod roles;
 
-use super::{Shape, Source, Space, State, Target, kernel::Kernel};
-use crate::{Board, Error, Result, tiles::Metric};
+use super::Metric;
+use crate::{
+    Board, Error, Result,
+    bfs::{Shape, Source, Space, State, Target, kernel::Kernel},
+};
 use orders::{INNER_TILES, Orders, Renaming, Renumbering};
 use roles::Roles;
 
@@ -52,12 +55,18 @@ impl Reflection {
 }
 
 impl TileSpace {
-    /// The puzzle in which a move slides one tile. The board may have up to 256 cells.
+    /// The puzzle in which a move slides one tile.
+    ///
+    /// # Errors
+    /// [`Error::Limit`] if the board has more than 256 cells.
     pub fn single_tile(goal: &Board) -> Result<Self> {
         Self::new(goal, Metric::SingleTile)
     }
 
     /// The puzzle in which a move slides any number of tiles of one row or column.
+    ///
+    /// # Errors
+    /// [`Error::Limit`] if the board has more than 256 cells.
     pub fn multi_tile(goal: &Board) -> Result<Self> {
         Self::new(goal, Metric::MultiTile)
     }
@@ -67,7 +76,11 @@ impl TileSpace {
         Ok(Self::build(goal, metric, true))
     }
 
-    pub(crate) fn check_size(size: crate::Size) -> Result<()> {
+    /// Refuses a board that is too large to search, before one of that size is made.
+    ///
+    /// # Errors
+    /// [`Error::Limit`] if it has more than 256 cells.
+    pub fn check_size(size: crate::Size) -> Result<()> {
         if size.cells() > MAX_CELLS {
             return Err(Error::Limit(format!(
                 "breadth-first search takes up to {MAX_CELLS} cells, and {size} has more"

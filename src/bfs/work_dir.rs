@@ -1,15 +1,11 @@
 //! Opens a search's work folder as a job: the one that the user named, or else one in the cache.
 
-use super::{
-    End, FORMAT, Search, Shape, Space, State,
-    folder::{Folder, sync_dir},
-    search::REQUESTS,
-};
+use super::{End, FORMAT, Search, Shape, Space, State, folder::Folder, frontier::Frontier};
 use crate::{
-    Error, Result,
+    Control, Error, Result,
     runtime::{
-        job::Job,
-        store::{self, Cache},
+        job::{Job, JobFolder},
+        store::{self, Cache, sync_dir},
     },
 };
 use serde_json::{Value, json};
@@ -20,10 +16,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
+/// The journal group of the depths that runs have asked for.
+const REQUESTS: u64 = 0;
+/// The journal group that says what each run computed, and so by which build. The search never reads it.
+const WRITTEN: u64 = 1;
 /// The extension that a folder in the cache has while it is being deleted.
 const TRASH: &str = "trash";
 
-pub(super) struct Workplace {
+pub(super) struct WorkDir {
     pub(super) folder: Folder,
     job: Job,
     /// Held on a folder in the cache, which belongs to one process and goes once there is an answer.
@@ -47,7 +47,7 @@ fn spec(search: &Search, space: &dyn Space) -> Value {
     spec.into()
 }
 
-impl Workplace {
+impl WorkDir {
     /// Whether to open one before the search needs it: the user named it, or an earlier run left it.
     pub(super) fn is_wanted_at_once(search: &Search, space: &dyn Space) -> bool {
         search.work_dir.is_some() || !Scratch::new(&spec(search, space)).leftovers().is_empty()
@@ -62,8 +62,11 @@ impl Workplace {
         let folder = Folder::new(&dir, &shape, search.disk_cap);
         folder.check_no_strangers()?;
         let job = Job::open(&dir, FORMAT, &spec, search.shard, &search.control)?;
-        job.append(REQUESTS, &search.max_depth)?;
-        job.commit()?;
+        // A run that only repeats a request has not advanced the job.
+        if !job.folder().records(&search.control)?.read::<Option<usize>>(REQUESTS)?.contains(&search.max_depth) {
+            job.append(REQUESTS, &search.max_depth)?;
+            job.commit()?;
+        }
         folder.tidy()?;
         Ok(Self { folder, job, scratch_lock })
     }
@@ -92,10 +95,27 @@ impl Workplace {
     }
 
     fn was_asked_deeper(&self, search: &Search) -> Result<bool> {
-        let requests = self.job.folder().records(&search.control)?.read::<Option<usize>>(REQUESTS)?;
         let depth = |request: Option<usize>| request.unwrap_or(usize::MAX);
-        Ok(requests.into_iter().any(|request| depth(request) > depth(search.max_depth)))
+        Ok(depth(deepest_request(self.job.folder(), &search.control)?) > depth(search.max_depth))
     }
+
+    /// Makes the checkpoint at least as far on as `frontier`.
+    pub(super) fn save(&self, frontier: &Frontier) -> Result<()> {
+        if self.folder.save(frontier)? {
+            self.job.append(WRITTEN, &json!({ "through_depth": frontier.counts.len() - 1 }))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn record_segment(&self, depth: usize, segment: usize) -> Result<()> {
+        self.job.append(WRITTEN, &json!({ "depth": depth, "segment": segment }))
+    }
+}
+
+/// The greatest depth that any run has asked for, or `None` for the whole space.
+pub(super) fn deepest_request(job: &JobFolder, control: &Control) -> Result<Option<usize>> {
+    let requests = job.records(control)?.read::<Option<usize>>(REQUESTS)?;
+    Ok(requests.into_iter().max_by_key(|depth| depth.unwrap_or(usize::MAX)).flatten())
 }
 
 /// One search's folders in the cache, `{identity}-{copy}`. Identical searches that run at once take different copies.
@@ -106,7 +126,8 @@ struct Scratch {
 
 impl Scratch {
     fn new(spec: &Value) -> Self {
-        let identity = store::checksum(format!("{} {spec}", FORMAT.version).as_bytes());
+        let identity =
+            store::checksum(format!("{} {}", FORMAT.version, store::canonical_json(spec.clone())).as_bytes());
         Self { parent: Cache::default().dir().join("bfs"), prefix: format!("{identity:016x}-") }
     }
 
