@@ -42,6 +42,7 @@
 #[cfg(feature = "cli")]
 extern crate self as optile;
 
+pub mod batch;
 pub mod bfs;
 pub mod check;
 #[cfg(feature = "cli")]

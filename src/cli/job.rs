@@ -45,8 +45,8 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         Action::Merge(args) => {
             let folder = JobFolder::open(&args.dir)?;
             match folder.kind() {
-                "solve" => solve::merge(&folder, &args),
-                "bench" => bench::merge(&folder, &args),
+                "solve" => solve::merge(&args),
+                "bench" => bench::merge(&args),
                 "diameter" => diameter::merge(&folder, &args),
                 "bfs" => bfs::merge(&args),
                 kind => Err(Error::input(
@@ -60,8 +60,9 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 
 fn status(dir: &Path, as_json: bool) -> Result<Exit> {
     let folder = JobFolder::open(dir)?;
-    let summary =
-        (folder.kind() == "solve").then(|| solve::summary(&folder, &Control::default().on_notice(warn))).transpose()?;
+    let summary = matches!(folder.kind(), "solve" | "bench")
+        .then(|| optile::batch::tally(dir, &Control::default().on_notice(warn)))
+        .transpose()?;
     let shards = folder.statuses()?;
     let is_finished = summary.as_ref().is_some_and(|summary| summary.first_gap.is_none());
     // Shards run side by side, so the slowest decides.

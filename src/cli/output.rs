@@ -1,7 +1,11 @@
-//! Printing that returns an error where `println!` would panic.
+//! Printing that returns an error where `println!` would panic, in the format that the name of `--out` asks for.
 
 use super::progress::without_bar;
-use optile::{Error, Result};
+use optile::{
+    Error, Result,
+    io::sheet::{Format, Sheet},
+    runtime::write_atomic,
+};
 use serde::Serialize;
 use std::{
     fmt::Display,
@@ -72,6 +76,50 @@ impl Drop for Output {
     /// Results that were ready before an error still get out.
     fn drop(&mut self) {
         let _ = self.flush();
+    }
+}
+
+/// The format that `--json` or else the file's name asks for, or `None` for a command's own text.
+pub(super) fn format(path: Option<&Path>, json: bool) -> Option<Format> {
+    if json { Some(Format::JsonLines) } else { path.and_then(Format::of_path) }
+}
+
+/// Writes a finished answer in the [`format`] asked for, and says whether one was. If not, the caller writes its text.
+///
+/// JSON has `answer` on one line. CSV and HTML have a table of `rows`, of which `columns` names the fields to show.
+#[allow(dead_code)]
+pub(super) fn write_formatted(
+    (path, json): (Option<&Path>, bool),
+    answer: &impl Serialize,
+    (title, columns): (&str, &[&str]),
+    rows: impl IntoIterator<Item: Serialize>,
+) -> Result<bool> {
+    match (format(path, json), path) {
+        (None, _) => return Ok(false),
+        (Some(format @ (Format::Csv | Format::Html)), Some(path)) => write_atomic(path, |mut file| {
+            let mut sheet = Sheet::new(format, title, columns);
+            rows.into_iter().try_for_each(|row| sheet.write(&mut file, &row))?;
+            sheet.finish(&mut file)
+        })?,
+        _ => {
+            let mut out = Output::to(path)?;
+            out.json(answer)?;
+            out.flush()?;
+        }
+    }
+    Ok(true)
+}
+
+/// Refuses a name that promises another format than the file will have. It `holds`, say, "an SVG picture".
+///
+/// `fitting` are the formats that are true of it. A name that asks for no [`Format`] always passes.
+pub(super) fn refuse_other_formats(path: Option<&Path>, holds: &str, fitting: &[Format]) -> Result<()> {
+    match path.filter(|path| Format::of_path(path).is_some_and(|format| !fitting.contains(&format))) {
+        Some(path) => {
+            let ending = path.extension().unwrap_or_default().display();
+            Err(Error::input(path.display(), format!("it would hold {holds}, so its name must not end in .{ending}")))
+        }
+        None => Ok(()),
     }
 }
 

@@ -87,7 +87,7 @@ pub(super) fn describe(progress: &Progress, nodes_per_second: u64) -> String {
     let parts = [
         Some(progress.stage.clone()),
         fraction(progress).map(|fraction| format!("{:.0}%", (fraction * 100.0).floor())),
-        Some(progress.detail.clone()).filter(|detail| !detail.is_empty()),
+        Some(super::output::with_flags(&progress.detail)).filter(|detail| !detail.is_empty()),
         (nodes_per_second > 0).then(|| format!("{} nodes/s", show_count(nodes_per_second))),
         progress
             .seconds_left

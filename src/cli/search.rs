@@ -1,25 +1,18 @@
-//! What `solve` and `bench` share: their flags, and a solver for each goal.
+//! What `solve` and `bench` share: their flags, and their exit codes.
 
 use super::{
-    instances::{Instances, Problem},
+    Exit,
     options::{GoalArg, JobArgs, RunArgs},
     run::Run,
 };
 use optile::{
-    Control, Error, Result, Size, Solver,
-    io::Goal,
-    runtime::{
-        job::Job,
-        store::Format,
-        units::{parse_count, parse_duration},
-    },
-    tiles::{
-        Metric,
-        solve::{Heuristic, Limits, Question, Settings},
-    },
+    Error, Notation, Result, Size,
+    batch::{Batch, Boards, Summary},
+    io::{BoardReader, partitions},
+    runtime::units::{parse_count, parse_duration},
+    tiles::{Metric, solve::Heuristic},
 };
-use serde_json::Value;
-use std::time::Duration;
+use std::{fs, time::Duration};
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -47,7 +40,7 @@ pub(super) struct SearchArgs {
     /// Print JSON, one object a line
     #[arg(long)]
     pub json: bool,
-    /// Write the results to a file
+    /// Write the results to a file. A name that ends in .csv, .json, .jsonl or .html sets the format
     #[arg(long, value_name = "FILE")]
     pub out: Option<std::path::PathBuf>,
     #[command(flatten)]
@@ -66,93 +59,45 @@ pub(super) struct SearchArgs {
 }
 
 impl SearchArgs {
-    pub(super) fn start(&self) -> Result<(Run, Solvers)> {
-        if self.metric == Metric::MultiTile {
-            if self.partition.is_some() {
-                return Err(Error::input("--partition", "its tables count single-tile moves, and --metric is mtm"));
-            }
-            if !matches!(self.heuristic, None | Some(Heuristic::Auto | Heuristic::Manhattan | Heuristic::ZeroAware)) {
-                let choices = "--metric mtm takes auto, manhattan (no tables) or zero-aware (the strongest tables)";
-                return Err(Error::input("--heuristic", choices));
-            }
-        }
+    pub(super) fn start(&self) -> Result<(Run, Batch)> {
         let mut run = self.run.start()?;
         if let Some(nodes) = self.node_limit {
             run.control = run.control.clone().node_limit(nodes);
         }
-        let (heuristic, duplicate_pruning) = (self.heuristic.unwrap_or_default(), !self.no_duplicate_pruning);
-        let catalogue = self.partition.as_deref().map(super::pdb::read_catalogue).transpose()?;
-        if catalogue.is_some() && !matches!(heuristic, Heuristic::Auto | Heuristic::KorfFelner | Heuristic::ZeroAware) {
-            return Err(Error::input("--partition", format!("{} uses no partition", heuristic.name())));
+        let mut batch = Batch::new()
+            .metric(self.metric)
+            .duplicate_pruning(!self.no_duplicate_pruning)
+            .shard(self.job.shard())
+            .memory(run.memory)
+            .control(run.control.clone());
+        batch = self.heuristic.into_iter().fold(batch, Batch::heuristic);
+        batch = self.partition.as_deref().map(partitions::read).transpose()?.into_iter().fold(batch, Batch::partition);
+        batch = self.instance_time_limit.into_iter().fold(batch, Batch::instance_time_limit);
+        batch = self.instance_node_limit.into_iter().fold(batch, Batch::instance_node_limit);
+        // `--out` is checked before the job opens its folder.
+        if let Some(dir) = self.job.work_dir.as_ref().filter(|dir| self.out.iter().any(|out| out.starts_with(dir))) {
+            fs::create_dir_all(dir).map_err(Error::io("create", dir))?;
         }
-        let settings = Settings { heuristic, duplicate_pruning, catalogue, memory: run.memory, ..Settings::default() };
-        let solvers = Solvers::new(settings, Question { metric: self.metric, most_listed: None }, &run.control);
-        Ok((run, solvers))
+        batch = self.job.work_dir.iter().fold(batch, Batch::work_dir);
+        Ok((run, batch))
     }
 
-    pub(super) fn terms(&self) -> Limits {
-        Limits { time_each: self.instance_time_limit, nodes_each: self.instance_node_limit, ..Limits::default() }
-    }
-
-    pub(super) fn instances(&self) -> Result<Instances> {
-        Ok(Instances::new(self.inputs.clone(), self.size, self.goal.given(self.size)?))
-    }
-
-    /// The boards, and the job if there is a work folder. `spec` is what else the results depend on.
-    pub(super) fn open(
-        &self,
-        instances: Instances,
-        solvers: &Solvers,
-        format: Format,
-        mut spec: Value,
-    ) -> Result<(Instances, Option<Job>)> {
-        let Some(dir) = &self.job.work_dir else { return Ok((instances, None)) };
-        spec["metric"] = self.metric.name().into();
-        spec["heuristic"] = self.heuristic.unwrap_or_default().name().into();
-        spec["duplicate_pruning"] = (!self.no_duplicate_pruning).into();
-        if let Some(catalogue) = &solvers.settings.catalogue {
-            let views: Vec<Vec<u64>> = catalogue.views().iter().map(|view| view.patterns().into()).collect();
-            spec["partitions"] = serde_json::json!({ "goal_cells": views, "plain": catalogue.is_plain, "tailored": catalogue.is_tailored });
-        }
-        let (instances, job) = instances.into_job(dir, format, spec, self.job.shard(), &solvers.control)?;
-        Ok((instances, Some(job)))
+    pub(super) fn boards(&self, notation: Notation) -> Result<Boards> {
+        let reader = BoardReader::new().size(self.size).goal(self.goal.given(self.size)?).notation(notation);
+        Ok(Boards::from_arguments(self.inputs.clone(), reader))
     }
 }
 
-/// The solvers for the goals met lately, the latest last.
-pub(super) struct Solvers {
-    pub settings: Settings,
-    pub question: Question,
-    control: Control,
-    recent: Vec<(Size, Goal, Solver)>,
-}
-
-impl Solvers {
-    const MOST_KEPT: usize = 8;
-    /// The part of the memory budget that solvers not in use may keep.
-    const IDLE_SHARE: u64 = 16;
-
-    pub(super) fn new(settings: Settings, question: Question, control: &Control) -> Self {
-        Self { settings, question, control: control.clone(), recent: Vec::new() }
-    }
-
-    pub(super) fn of(&mut self, problem: &Problem) -> Result<&mut Solver> {
-        let (size, goal) = (problem.board.size(), &problem.goal);
-        let idle_bytes = self.settings.memory / Self::IDLE_SHARE;
-        let solver = match self.recent.iter().position(|known| (known.0, &known.1) == (size, goal)) {
-            Some(at) => self.recent.remove(at).2,
-            None => {
-                let settings = Settings { memory: self.settings.memory - idle_bytes, ..self.settings.clone() };
-                Solver::with(&goal.board(size)?, settings, self.control.clone()).asking(self.question)
-            }
-        };
-        while self.recent.len() >= Self::MOST_KEPT
-            || self.recent.iter().map(|known| known.2.resident_bytes()).sum::<u64>() > idle_bytes
-        {
-            self.recent.remove(0);
+impl From<&Summary> for Exit {
+    fn from(summary: &Summary) -> Self {
+        if summary.open > 0 || summary.is_partial {
+            Self::Stopped
+        } else if summary.invalid > 0 {
+            Self::BadInput
+        } else if summary.negative > 0 {
+            Self::No
+        } else {
+            Self::Answered
         }
-        let last = self.recent.len();
-        self.recent.push((size, goal.clone(), solver));
-        Ok(&mut self.recent[last].2)
     }
 }

@@ -23,6 +23,7 @@ pub mod partitions;
 pub(crate) mod points;
 pub mod render;
 pub(crate) mod results;
+pub mod sheet;
 mod source;
 pub(crate) mod text;
 mod tokens;

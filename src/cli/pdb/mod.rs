@@ -5,15 +5,10 @@ mod choose;
 mod inspect;
 
 use super::{Exit, output::Output, run::Run};
-use optile::{
-    Result,
-    io::partitions,
-    runtime::units::show_bytes,
-    tiles::{databases::PatternDatabases, pdb::Catalogue},
-};
+use optile::{Result, runtime::units::show_bytes, tiles::databases::PatternDatabases};
 use serde::Serialize;
 use serde_json::json;
-use std::{fmt::Display, path::Path};
+use std::fmt::Display;
 
 /// Build, inspect and compare pattern databases
 #[derive(clap::Args)]
@@ -66,10 +61,6 @@ impl Printer {
         if self.json { self.out.json(&json!(object)) } else { self.out.line(text) }?;
         self.out.flush()
     }
-}
-
-pub(super) fn read_catalogue(path: &Path) -> Result<Catalogue> {
-    partitions::read(path)
 }
 
 fn databases(run: &Run) -> PatternDatabases {

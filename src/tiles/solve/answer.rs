@@ -36,7 +36,7 @@ impl Serialize for Status {
 }
 
 /// The work done under one bound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Iteration {
     /// The length of the solutions that were looked for.

@@ -28,7 +28,7 @@ pub(super) fn fingerprint(boards: &[Board]) -> String {
     format!("{:016x}", boards.iter().fold(0, add))
 }
 
-pub(super) struct Recorder<'a> {
+pub(crate) struct Recorder<'a> {
     job: Option<(&'a Job, Mutex<Saved<'a>>)>,
     /// Whether other shards work on the same boards.
     shares_boards: bool,
@@ -37,13 +37,13 @@ pub(super) struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    pub(super) fn new(job: Option<&'a Job>, shares_boards: bool, boards: usize, control: &'a Control) -> Result<Self> {
+    pub(crate) fn new(job: Option<&'a Job>, shares_boards: bool, boards: usize, control: &'a Control) -> Result<Self> {
         let job = job.map(|job| Saved::new(job.folder(), control).map(|saved| (job, saved.into()))).transpose()?;
         Ok(Self { job, shares_boards, boards, control })
     }
 
     /// Gives an instance all that is saved of it. Ask for instances in rising order.
-    pub(super) fn restore(&self, instance: &mut Instance) -> Result<()> {
+    pub(crate) fn restore(&self, instance: &mut Instance) -> Result<()> {
         if let Some((_, saved)) = &self.job {
             saved.lock().take(instance.number)?.into_iter().for_each(|entry| instance.state.apply(entry));
         }

@@ -18,6 +18,7 @@ mod tests;
 
 pub use answer::{AllSolutions, Answer, Iteration, Status};
 pub(crate) use candidates::{Evaluator, automaton_for, best_plan, engine_for, evaluator_for, user_plan};
+pub(crate) use folder::Recorder;
 pub(crate) use instance::{Instance, KnownFamilies, Recognise};
 pub use settings::Heuristic;
 pub(crate) use settings::{BASE_BYTES, Limits, Question, Settings};

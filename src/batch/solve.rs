@@ -1,0 +1,97 @@
+//! Solves a list, a window of boards at a time.
+
+use super::{
+    Batch, Boards, Sink, SolveRow, Summary,
+    boards::Entry,
+    queue::WorkQueue,
+    row::{Reporter, shown_id},
+    solvers::Solvers,
+};
+use crate::{
+    Result,
+    runtime::Shard,
+    tiles::solve::{Heuristic, Limits, journal},
+};
+use serde_json::json;
+
+impl Batch {
+    /// Solves each board, and gives one row for each, in order. Easy boards are searched side by side.
+    ///
+    /// A stop is no error: the boards already read get their rows, with the bounds proved so far.
+    ///
+    /// # Errors
+    /// [`Error::Input`](crate::Error::Input) if options contradict each other, or the work folder is another job's.
+    /// [`Error::Limit`](crate::Error::Limit) if the chosen heuristic does not fit a board or the memory.
+    /// [`Error::Io`](crate::Error::Io) or [`Error::Damaged`](crate::Error::Damaged) for the work folder and the cache.
+    /// [`Error::Stopped`](crate::Error::Stopped) if a stop comes while the list is copied into the work folder.
+    /// Any error of `sink`.
+    pub fn solve(&self, boards: Boards, sink: &mut impl Sink<SolveRow>) -> Result<Summary> {
+        let batch = &self.checked(Heuristic::Auto)?;
+        let mut reporter = Reporter::new(batch, sink);
+        if batch.fast { batch.solve_fast(boards, &mut reporter) } else { batch.search(boards, &mut reporter) }?;
+        reporter.flush()?;
+        Ok(reporter.summary)
+    }
+
+    fn search(&self, boards: Boards, reporter: &mut Reporter) -> Result<()> {
+        let (control, most_listed) = (&self.control, self.question.most_listed);
+        let spec = json!({ "within": self.limits.within, "max_solutions": most_listed });
+        let (mut boards, job) = self.open_job(boards, journal::FORMAT, spec)?;
+        // With fewer boards than shards, each board's subtrees are shared out. Otherwise, and for counts, boards are.
+        let by_subtrees =
+            job.is_some() && most_listed.is_none() && boards.total().is_some_and(|total| total < self.shard.count());
+        let (of_boards, of_subtrees) =
+            if by_subtrees { (Shard::WHOLE, self.shard) } else { (self.shard, Shard::WHOLE) };
+        let queue = WorkQueue::new("solving", job.as_ref(), by_subtrees, control)?;
+        let mut solvers = Solvers::new(self);
+        loop {
+            let window = boards.window(of_boards, control)?;
+            let Some(last) = window.last() else { break };
+            let later = boards.after(&window, of_boards);
+            queue.expect(&window, later);
+            let limits = Limits { shard: of_subtrees, boards_to_come: later.unwrap_or(0), ..self.limits };
+            for alike in window.chunk_by(Entry::shares_goal) {
+                solve_alike(alike, &mut solvers, limits, &queue, reporter)?;
+            }
+            reporter.flush()?;
+            if let Some(reason) = control.stopped() {
+                if boards.would_wait() || !matches!(boards.next(control), Ok(None)) {
+                    let id = shown_id(&last.id);
+                    reporter.cut_short(&format!("stopped by {reason}; the boards after {id} were not read"))?;
+                }
+                break;
+            }
+        }
+        reporter.summary.awaits_shards = by_subtrees && reporter.summary.open > 0 && control.stopped().is_none();
+        job.as_ref().map_or(Ok(()), |job| job.commit())
+    }
+}
+
+/// Solves boards that share a goal, or reports one that could not be read.
+fn solve_alike(
+    alike: &[Entry],
+    solvers: &mut Solvers,
+    limits: Limits,
+    queue: &WorkQueue,
+    reporter: &mut Reporter,
+) -> Result<()> {
+    let solver = match &alike[0].problem {
+        Ok(problem) => solvers.of(problem)?,
+        Err(fault) => {
+            queue.advance(None);
+            return reporter.invalid(&alike[0].id, fault);
+        }
+    };
+    let boards = || alike.iter().filter_map(|entry| Some((entry, entry.problem.as_ref().ok()?)));
+    let mut instances =
+        boards().map(|(entry, problem)| solver.instance(entry.number, &problem.board)).collect::<Result<Vec<_>>>()?;
+    instances.iter_mut().try_for_each(|instance| queue.restore(instance))?;
+    let was_open: Vec<bool> = instances.iter().map(|instance| !instance.is_decided(limits.within)).collect();
+    let mut waiting = boards().zip(was_open);
+    solver.run(&mut instances, limits, queue, |answer, pause_follows| {
+        let ((entry, problem), was_open) = waiting.next().expect("one answer for each instance");
+        queue.advance(was_open.then_some(answer.generated));
+        reporter.answer(&entry.id, problem, answer)?;
+        if pause_follows { reporter.flush() } else { Ok(()) }
+    })
+}

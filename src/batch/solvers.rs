@@ -1,0 +1,41 @@
+//! A solver for each goal that a list has used lately.
+
+use super::{Batch, boards::Problem};
+use crate::{Result, Size, Solver, io::Goal, tiles::solve::Settings};
+
+const MOST_KEPT: usize = 8;
+/// The part of the memory budget that solvers not in use may keep.
+const IDLE_SHARE: u64 = 16;
+
+pub(super) struct Solvers<'a> {
+    batch: &'a Batch,
+    /// The latest is last.
+    recent: Vec<(Size, Goal, Solver)>,
+}
+
+impl<'a> Solvers<'a> {
+    pub(super) fn new(batch: &'a Batch) -> Self {
+        Self { batch, recent: Vec::new() }
+    }
+
+    pub(super) fn of(&mut self, problem: &Problem) -> Result<&mut Solver> {
+        let Batch { settings, question, control, .. } = self.batch;
+        let (size, goal) = (problem.board.size(), &problem.goal);
+        let idle_bytes = settings.memory / IDLE_SHARE;
+        let solver = match self.recent.iter().position(|known| (known.0, &known.1) == (size, goal)) {
+            Some(at) => self.recent.remove(at).2,
+            None => {
+                let settings = Settings { memory: settings.memory - idle_bytes, ..settings.clone() };
+                Solver::with(&goal.board(size)?, settings, control.clone()).asking(*question)
+            }
+        };
+        while self.recent.len() >= MOST_KEPT
+            || self.recent.iter().map(|known| known.2.resident_bytes()).sum::<u64>() > idle_bytes
+        {
+            self.recent.remove(0);
+        }
+        let last = self.recent.len();
+        self.recent.push((size, goal.clone(), solver));
+        Ok(&mut self.recent[last].2)
+    }
+}
