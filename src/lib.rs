@@ -68,5 +68,6 @@ pub use error::{Error, Result, StopReason, respell_options};
 pub use runtime::Control;
 pub use tiles::{
     Board, Metric, Move, Moves, Notation, Size,
+    fast::FastSolver,
     solve::{Answer, Solver, Status},
 };

@@ -42,6 +42,7 @@ impl Batch {
         let batch = &self.checked(Heuristic::ZeroAware)?;
         let others = [
             ("fast", self.fast),
+            ("weight", self.weight.is_some()),
             ("all", self.question.most_listed.is_some()),
             ("within", self.limits.within.is_some()),
         ];

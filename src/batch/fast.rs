@@ -1,23 +1,38 @@
-//! Good solutions at once: shares the limits out among the boards.
+//! Good solutions at once, or within a weight, for a list of boards.
 
 use super::{
     Batch, Boards,
+    boards::Entry,
     row::{Reporter, shown_id},
+    solvers::Solvers,
 };
-use crate::{
-    Error, Result,
-    runtime::Shard,
-    tiles::fast::{self, Effort, Request},
-};
+use crate::{Board, Error, Result, runtime::Shard, tiles::fast::Terms};
 use std::time::{Duration, Instant};
 
 /// After a stop, the boards that are already read get their constructed solutions for this long.
 const GRACE: Duration = Duration::from_millis(400);
 
 impl Batch {
+    pub(super) fn fast_terms(&self) -> Terms {
+        let Self { question, weight, limits, settings, control, .. } = self;
+        Terms {
+            metric: question.metric,
+            weight: *weight,
+            limits: *limits,
+            memory: settings.memory,
+            control: control.clone(),
+        }
+    }
+
     pub(super) fn solve_fast(&self, mut boards: Boards, reporter: &mut Reporter) -> Result<()> {
-        let Self { control, limits, .. } = self;
+        let (control, terms, mut solvers) = (&self.control, self.fast_terms(), Solvers::new(self));
         let (mut stopped_at, mut ahead) = (None, None);
+        let mut go_on = || match control.stopped() {
+            Some(reason) if stopped_at.get_or_insert_with(Instant::now).elapsed() > GRACE => {
+                Err(Error::Stopped(reason))
+            }
+            _ => Ok(()),
+        };
         loop {
             let mut window: Vec<_> = ahead.take().into_iter().collect();
             if window.is_empty() || !boards.would_wait() {
@@ -31,49 +46,48 @@ impl Batch {
                 None if !is_open => Some(last + 1),
                 _ => boards.total().map(|total| total.max(last + 2)),
             };
-            for entry in &window {
-                let id = shown_id(&entry.id);
-                if let Some(reason) = control.stopped()
-                    && stopped_at.get_or_insert_with(Instant::now).elapsed() > GRACE
-                {
-                    return reporter
-                        .cut_short(&format!("stopped by {reason}; board {id} and those after it were not solved"));
-                }
-                let problem = match &entry.problem {
-                    Ok(problem) => problem,
-                    Err(fault) => {
-                        reporter.invalid(&entry.id, fault)?;
-                        continue;
-                    }
-                };
-                let boards_left = total.unwrap_or(last + 1) - entry.number;
-                let time_share = Duration::try_from_secs_f64(control.seconds_left() / boards_left as f64).ok();
-                let nodes_left = Some(control.nodes_left()).filter(|&left| left < u64::MAX);
-                let effort = match limits.nodes_each.into_iter().chain(nodes_left.map(|left| left / boards_left)).min()
-                {
-                    Some(nodes) => Effort::Nodes(nodes),
-                    None if limits.time_each.is_some() || time_share.is_some() && total.is_some() => Effort::Time,
-                    None => Effort::Default,
-                };
-                let time = limits.time_each.into_iter().chain(time_share).min();
-                let request = Request {
-                    metric: self.question.metric,
-                    within: limits.within,
-                    effort,
-                    deadline: time.and_then(|time| Instant::now().checked_add(time)),
-                    memory: self.settings.memory,
-                    stage: &format!("improving board {id}"),
-                    control,
-                };
-                match fast::solve(&problem.board, &problem.goal.board(problem.board.size())?, &request) {
-                    Err(Error::Limit(cause)) => reporter.invalid(&entry.id, &format!("board {id}: {cause}"))?,
-                    answer => reporter.answer(&entry.id, problem, answer?)?,
-                }
-                reporter.flush()?;
+            let reported = reporter.summary.boards;
+            let outcome = window.chunk_by(Entry::shares_goal).try_for_each(|alike| {
+                let later = total.unwrap_or(last + 1) - alike[alike.len() - 1].number - 1;
+                solve_alike(alike, (later, total.is_some()), (&terms, &mut solvers), &mut go_on, reporter)
+            });
+            if let Err(Error::Stopped(reason)) = outcome
+                && let Some(next) = window.get((reporter.summary.boards - reported) as usize)
+            {
+                let id = shown_id(&next.id);
+                return reporter
+                    .cut_short(&format!("stopped by {reason}; board {id} and those after it were not solved"));
             }
+            outcome.and_then(|()| reporter.flush())?;
             if let Some(reason) = control.stopped().filter(|_| is_open) {
                 return reporter.cut_short(&format!("stopped by {reason}; no more boards were read"));
             }
         }
     }
+}
+
+/// Solves boards that share a goal, or reports one that could not be read. `go_on` fails only while a board is left.
+fn solve_alike(
+    alike: &[Entry],
+    later: (u64, bool),
+    (terms, solvers): (&Terms, &mut Solvers),
+    go_on: &mut impl FnMut() -> Result<()>,
+    reporter: &mut Reporter,
+) -> Result<()> {
+    go_on()?;
+    let exact = match &alike[0].problem {
+        Ok(problem) => solvers.of(problem)?,
+        Err(fault) => return reporter.invalid(&alike[0].id, fault),
+    };
+    reporter.flush()?;
+    let problems: Vec<_> = alike.iter().filter_map(|entry| entry.problem.as_ref().ok()).collect();
+    let boards: Vec<&Board> = problems.iter().map(|problem| &problem.board).collect();
+    let name = |at: usize| shown_id(&alike[at].id).to_string();
+    terms.solve(exact, &boards, later, &name, |at, answer, pause_follows| {
+        match answer {
+            Err(Error::Limit(cause)) => reporter.invalid(&alike[at].id, &format!("board {}: {cause}", name(at)))?,
+            answer => reporter.answer(&alike[at].id, problems[at], answer?)?,
+        }
+        if pause_follows && at + 1 < alike.len() { reporter.flush().and_then(|()| go_on()) } else { Ok(()) }
+    })
 }

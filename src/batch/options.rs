@@ -24,6 +24,7 @@ pub struct Batch {
     pub(super) question: Question,
     pub(super) limits: Limits,
     pub(super) fast: bool,
+    pub(super) weight: Option<f64>,
     pub(super) notation: Notation,
     pub(super) work_dir: Option<PathBuf>,
     pub(super) shard: Shard,
@@ -45,6 +46,7 @@ impl Batch {
             question: Question::default(),
             limits: Limits::default(),
             fast: false,
+            weight: None,
             notation: Notation::default(),
             work_dir: None,
             shard: Shard::WHOLE,
@@ -78,6 +80,12 @@ impl Batch {
     /// Gives good solutions and lower bounds at once, for any size. They improve for as long as the limits allow.
     pub fn fast(self, fast: bool) -> Self {
         Self { fast, ..self }
+    }
+
+    /// Gives solutions that are proved to be at most `weight` times the optimum, as
+    /// [`FastSolver::weight`](crate::FastSolver::weight) does.
+    pub fn weight(self, weight: impl Into<Option<f64>>) -> Self {
+        Self { weight: weight.into(), ..self }
     }
 
     /// The lower bound that guides the search. The answers are the same with any.
@@ -149,9 +157,10 @@ impl Batch {
         if self.shard != Shard::WHOLE && self.work_dir.is_none() {
             return Err(Error::input("option `shard`", "shards meet in a folder, so it needs option `work_dir`"));
         }
-        if self.fast {
+        if self.fast || self.weight.is_some() {
+            self.fast_terms().check()?;
             refuse(
-                "option `fast`",
+                if self.fast { "option `fast`" } else { "option `weight`" },
                 [
                     ("all", self.question.most_listed.is_some()),
                     ("heuristic", self.heuristic.is_some()),

@@ -28,7 +28,11 @@ impl Batch {
     pub fn solve(&self, boards: Boards, sink: &mut impl Sink<SolveRow>) -> Result<Summary> {
         let batch = &self.checked(Heuristic::Auto)?;
         let mut reporter = Reporter::new(batch, sink);
-        if batch.fast { batch.solve_fast(boards, &mut reporter) } else { batch.search(boards, &mut reporter) }?;
+        if batch.fast || batch.weight.is_some() {
+            batch.solve_fast(boards, &mut reporter)
+        } else {
+            batch.search(boards, &mut reporter)
+        }?;
         reporter.flush()?;
         Ok(reporter.summary)
     }

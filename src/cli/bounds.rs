@@ -5,7 +5,7 @@ use optile::{
     Result,
     io::render,
     runtime::write_atomic,
-    tiles::bounds::{self, DIAMETER_SOURCE, LARGEST_MEASURED, Row},
+    tiles::bounds::{self, LARGEST_MEASURED, Row},
 };
 use std::path::PathBuf;
 
@@ -65,11 +65,12 @@ fn text(rows: &[Row]) -> String {
         ];
         text += &line(cells.map(|cell| cell.map_or("-".into(), |n| n.to_string())).each_ref().map(String::as_str));
     }
+    let source = rows.iter().find_map(|row| row.published_source).unwrap_or_default();
     text + &format!(
         "
 misplaced     n^2 - 1: a move brings at most one tile home
 Manhattan     about n^3: the Manhattan distance of the goal turned half round
-diameter      from {DIAMETER_SOURCE}; `optile diameter` proves these again
+diameter      from {source}; `optile diameter` proves these again
 half turn     this run's constructive solution of that board, for n up to {LARGEST_MEASURED}; it is no bound on the hardest
 constructive  5n^3 - 3n^2 + 15n - 52: the constructive solver never makes more moves"
     )

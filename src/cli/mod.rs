@@ -8,6 +8,7 @@ mod check;
 mod completions;
 mod diameter;
 mod hanoi;
+mod hint;
 mod job;
 mod options;
 mod output;
@@ -46,6 +47,7 @@ enum Command {
     Solve(solve::Args),
     Verify(verify::Args),
     Analyze(analyze::Args),
+    Hint(hint::Args),
     Render(render::Args),
     Random(random::Args),
     Pdb(pdb::Args),
@@ -72,6 +74,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Solve(args) => solve::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Analyze(args) => analyze::run(args),
+        Command::Hint(args) => hint::run(args),
         Command::Render(args) => render::run(args),
         Command::Random(args) => random::run(args),
         Command::Pdb(args) => pdb::run(args),

@@ -87,7 +87,6 @@ pub(super) fn format(path: Option<&Path>, json: bool) -> Option<Format> {
 /// Writes a finished answer in the [`format`] asked for, and says whether one was. If not, the caller writes its text.
 ///
 /// JSON has `answer` on one line. CSV and HTML have a table of `rows`, of which `columns` names the fields to show.
-#[allow(dead_code)]
 pub(super) fn write_formatted(
     (path, json): (Option<&Path>, bool),
     answer: &impl Serialize,

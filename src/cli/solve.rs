@@ -36,6 +36,9 @@ pub(super) struct Args {
     /// Give a good solution at once, for any size, with a lower bound. It improves until --time-limit
     #[arg(long, conflicts_with_all = ["all", "count", "heuristic", "partition", "no_duplicate_pruning", "work_dir"])]
     fast: bool,
+    /// Give a solution that is proved to be at most W times the optimum, such as 1.25
+    #[arg(long, value_name = "W", conflicts_with = "no_duplicate_pruning")]
+    weight: Option<f64>,
     /// List every shortest solution, and count them
     #[arg(long)]
     all: bool,
@@ -53,9 +56,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let Args { within, fast, all, count, max_solutions, notation, search } = args;
+    let Args { within, fast, weight, all, count, max_solutions, notation, search } = args;
     let (_run, mut batch) = search.start()?;
-    batch = within.into_iter().fold(batch.fast(fast).notation(notation), Batch::within);
+    batch = within.into_iter().fold(batch.fast(fast).weight(weight).notation(notation), Batch::within);
     if count {
         batch = batch.count();
     } else if all {
@@ -66,7 +69,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let summary = batch.solve(boards, &mut printer)?;
     printer.results.finish(summary.is_partial)?;
     let exit = Exit::from(&summary);
-    if exit == Exit::Stopped && !fast {
+    if exit == Exit::Stopped && !fast && weight.is_none() {
         warn(match (is_job, summary.awaits_shards) {
             (false, _) => {
                 "with --work-dir DIR, a stopped search keeps its work and can be resumed; --fast gives a good solution at once"

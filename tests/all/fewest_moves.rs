@@ -143,7 +143,38 @@ fn analyze_explains_moves_that_are_no_solution() {
     run(&["analyze", EASY, "drr"]).exits(1).says("--notation blank");
     run(&["analyze", "2 1 3/4 5 6/7 8 0", "R"]).exits(1).says("Unsolvable");
     run(&["analyze", EASY, "UX"]).exits(2);
-    run(&["analyze", EASY, "U20000"]).exits(2).says("up to 10000");
+    run(&["analyze", EASY, &"UD".repeat(5001)]).exits(2).says("up to 10000");
+}
+
+#[test]
+fn analyze_leads_with_the_optimum_and_the_places_where_moves_were_lost() {
+    let shown = run(&["analyze", EASY, "LRUL2"]).exits(0).stdout;
+    let lead = "Solved in 5 moves.\nOptimum: 3\nShortened: optimal, 3 moves: UL2\n\nWhere moves were lost:\n  \
+                moves 1-2: 2 lost\n    1 2 3\n    . 5 6\n    4 7 8\n    played: LR\n    better: no move\n";
+    assert!(shown.contains(lead), "{shown}");
+    let loss = &words("analyze --json", &[EASY, "LRUL2"]).exits(0).json()["losses"][0];
+    assert_eq!(json!([loss["first_move"], loss["last_move"], loss["played"], loss["lost"]]), json!([1, 2, "LR", 2]));
+}
+
+#[test]
+fn a_hint_says_whether_it_is_proved() {
+    let hint = words("hint --json", &[EASY]).exits(0).json();
+    assert_eq!(
+        json!([hint["status"], hint["blank_moves"], hint["moves"], hint["length"]]),
+        json!(["optimal", "d", ["U"], 3])
+    );
+    assert_eq!(words("hint --json", &["0 3/2 1"]).exits(0).json()["blank_moves"], "rd");
+    run(&["hint", EASY, "--notation", "blank"]).exits(0).says("Optimal next moves: d\nMoves left: 3");
+    run(&["hint", "1 2/3 0"]).exits(0).says("The board is solved");
+    run(&["hint", "2 1/3 0"]).exits(1).says("Unsolvable");
+    run(&["hint", "1 1/3 0"]).exits(2);
+    let hard = run(&["random", "--size", "7x7", "--count", "1", "--seed", "1"]).exits(0).stdout;
+    let hint = |more: &[&str]| {
+        feed(optile().args(["hint", "-", "--node-limit", "100000"]).args(more), hard.as_bytes()).exits(0)
+    };
+    hint(&[]).says("not proved optimal");
+    let good = hint(&["--json"]).json();
+    assert!(good["status"] == "bounded" && text(&good["blank_moves"]).len() == 1, "{good}");
 }
 
 #[test]

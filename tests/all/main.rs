@@ -4,6 +4,7 @@ mod bench;
 mod bfs;
 mod bfs_faults;
 mod bounds;
+mod browser;
 mod common;
 mod diameter;
 mod fewest_moves;

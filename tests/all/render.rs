@@ -1,8 +1,11 @@
 //! `optile render`, and its player in a real browser.
 
-use crate::common::run;
-use serde_json::{Value, json};
-use std::{fs, path::Path, process::Command};
+use crate::{
+    browser::{Browser, DESKTOP, PHONE},
+    common::run,
+};
+use serde_json::json;
+use std::fs;
 
 const BOARD: &str = "1 2 3/0 5 6/4 7 8";
 const TOWER: &str = "[[2,1],[],[]]";
@@ -21,7 +24,7 @@ fn positions_are_drawn_as_text() {
 fn an_svg_has_each_piece_in_each_frame() {
     for (args, pieces) in [(&[BOARD][..], 8), (&[BOARD, "UL2"], 32), (&[TOWER, "AB AC BC"], 8), (&["[[],[],[]]"], 0)] {
         let svg = run(&[&["render", "--format", "svg"], args].concat()).exits(0).stdout;
-        assert!(svg.starts_with("<svg xmlns=") && svg.ends_with("</svg>\n"));
+        assert!(svg.starts_with("<svg ") && svg.contains(" xmlns=") && svg.ends_with("</svg>\n"));
         assert_eq!(svg.matches("class=\"piece\"").count(), pieces);
     }
 }
@@ -40,79 +43,108 @@ fn a_refusal_writes_nothing() {
     assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 0);
 }
 
-/// Works the controls. After each action it notes the status and where on the screen each piece is.
-const DRIVER: &str = r#"<script>(async () => {
-  const get = id => document.getElementById(id), notes = {};
-  const wait = milliseconds => new Promise(resolve => setTimeout(resolve, milliseconds));
-  const note = name => {
-    document.getAnimations().forEach(animation => animation.finish());
-    const centre = ({ x, y, width, height }) => [x + width / 2, y + height / 2].map(Math.round);
-    const places = [...document.querySelectorAll(".piece rect")].map(piece => centre(piece.getBoundingClientRect()));
-    notes[name] = { status: get("status").textContent, scrub: Number(get("scrub").value), places };
-  };
-  note("opened");
-  get("first").click(); note("start");
-  get("next").click(); note("step");
-  get("back").click(); get("back").click(); note("back");
-  get("scrub").value = 2; get("scrub").dispatchEvent(new Event("input")); note("scrub");
-  document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowLeft", bubbles: true })); note("key");
-  get("play").click(); get("play").click(); await wait(2000); note("paused");
-  get("play").click(); await wait(2000); note("played");
-  notes.button = get("play").textContent;
-  notes.title = document.querySelector("h1").textContent;
-  notes.requests = performance.getEntriesByType("resource").length;
-  document.body.textContent = "NOTES" + JSON.stringify(notes).replaceAll("<", "\\u003c").replaceAll(">", "\\u003e") + "NOTES";
-})()</script>"#;
+/// Where on the screen each piece of one of the page's figures is.
+fn places(browser: &mut Browser, figure: &str) -> Vec<(i64, i64)> {
+    let centres = browser.eval(&format!(
+        "document.getAnimations().forEach(animation => animation.finish());
+         [...document.querySelectorAll('#{figure} .piece rect')].map(piece => piece.getBoundingClientRect())
+           .map(({{ x, y, width, height }}) => [x + width / 2, y + height / 2].map(Math.round))"
+    ));
+    serde_json::from_value(centres).unwrap()
+}
 
-fn drive(browser: &str, dir: &Path, args: &[&str]) -> Value {
-    let page = dir.join("page.html");
-    run(&[&["render", "--out", page.to_str().unwrap()], args].concat()).exits(0);
-    fs::write(&page, fs::read_to_string(&page).unwrap() + DRIVER).unwrap();
-    let output = Command::new(browser)
-        .args(["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"])
-        .args(["--virtual-time-budget=10000", "--dump-dom"])
-        .arg(format!("--user-data-dir={}", dir.join("profile").display()))
-        .arg(format!("file://{}#2", page.display()))
-        .output()
-        .unwrap();
-    let dom = String::from_utf8_lossy(&output.stdout);
-    let notes = dom.split("NOTES").nth(1).and_then(|notes| serde_json::from_str(notes).ok());
-    notes.unwrap_or_else(|| panic!("{output:?}"))
+/// The tiles of a figure, in the order in which one reads them off the screen.
+fn tiles(browser: &mut Browser, figure: &str) -> Vec<usize> {
+    let places = places(browser, figure);
+    let mut tiles: Vec<usize> = (1..=places.len()).collect();
+    tiles.sort_by_key(|tile| (places[tile - 1].1, places[tile - 1].0));
+    tiles
 }
 
 #[test]
-fn the_player_plays_steps_and_scrubs_both_puzzles() {
-    let is_installed = |name: &&str| Command::new(name).arg("--version").output().is_ok_and(|ran| ran.status.success());
-    let Some(browser) = ["chromium", "chromium-browser"].into_iter().find(is_installed) else {
-        return eprintln!("skipped: no chromium on PATH");
-    };
-    let dir = tempfile::tempdir().unwrap();
-    let title = "</title><script>document.write(1)</script>";
-    let play = |position, moves, first_label: &str| {
-        let notes = drive(browser, dir.path(), &[position, moves, "--title", title]);
-        let moments = ["opened", "start", "step", "back", "scrub", "key", "paused", "played"];
-        assert_eq!(moments.map(|moment| notes[moment]["scrub"].as_u64().unwrap()), [2, 0, 1, 0, 2, 1, 2, 3]);
-        assert_eq!(notes["step"]["status"], format!("Move 1 of 3: {first_label}"));
+#[ignore = "needs chromium"]
+fn browser_plays_steps_and_scrubs_both_puzzles() {
+    let (dir, browser) = (tempfile::tempdir().unwrap(), &mut Browser::start());
+    let (page, title) = (dir.path().join("page.html"), "</title><script>document.write(1)</script>");
+    let shown = |browser: &mut Browser| browser.eval("Number(document.getElementById('scrub').value)");
+    for (position, moves, first_label, width) in
+        [(BOARD, "UL2", "tile 4 up", PHONE), (TOWER, "AB AC BC", "disc 1 A->B", DESKTOP)]
+    {
+        run(&["render", position, moves, "--title", title, "--out", page.to_str().unwrap()]).exits(0);
+        browser.open(&dir.path().join("page.html#2"), width);
+        assert!(browser.fits() && browser.text("h1") == title && shown(browser) == 2);
+        let second = places(browser, "played");
+        for (key, number) in [("Home", 0), ("ArrowLeft", 0), ("End", 3), ("ArrowRight", 3), ("ArrowLeft", 2)] {
+            browser.press(key);
+            assert_eq!(shown(browser), number, "{key}");
+        }
+        assert_eq!(places(browser, "played"), second);
+        for (control, number) in [("#last", 3), ("#move-2", 2), ("#back", 1), ("#first", 0), ("#next", 1)] {
+            browser.click(control);
+            assert_eq!(shown(browser), number, "{control}");
+        }
+        assert_eq!(browser.text("#status"), format!("Move 1 of 3: {first_label}"));
+        browser.click("#scrub");
+        browser.press("Home");
+        let (before, order) = (places(browser, "played"), tiles(browser, "played"));
+        browser.press(" ");
+        browser.wait_for("document.getElementById('play').textContent == 'Play'");
+        assert_eq!(shown(browser), 3);
+        if position == BOARD {
+            assert_eq!([order, tiles(browser, "played")], [[1, 2, 3, 5, 6, 4, 7, 8], [1, 2, 3, 4, 5, 6, 7, 8]]);
+        } else {
+            let after = places(browser, "played");
+            assert!(after[0].0 == after[1].0 && after[0].0 > before[0].0, "the tower stands on a later peg");
+            assert!(after[0].1 < after[1].1 && [after[0].1, after[1].1] == [before[0].1, before[1].1]);
+        }
+        assert_eq!(browser.eval("performance.getEntriesByType('resource').length"), 0);
+    }
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn browser_marks_losses_and_plays_the_better_line_beside_them() {
+    let (dir, browser) = (tempfile::tempdir().unwrap(), &mut Browser::start());
+    let (page, board) = (dir.path().join("page.html"), "8 6 7/2 5 4/3 0 1");
+    let by_lines = run(&["solve", "--fast", "--node-limit", "1", "--json", board]).exits(0).json();
+    let moves = by_lines["moves"].as_str().unwrap();
+    let analysis = run(&["analyze", board, moves, "--json"]).exits(0).json();
+    let losses = analysis["losses"].as_array().unwrap();
+    let span = |at: usize| ["first_move", "last_move"].map(|field| losses[at][field].as_u64().unwrap());
+    let marked: Vec<String> =
+        (0..losses.len()).flat_map(|at| span(at)[0]..=span(at)[1]).map(|at| format!("move-{at}")).collect();
+    run(&["analyze", board, moves, "--out", page.to_str().unwrap()]).exits(0);
+    for width in [PHONE, DESKTOP] {
+        browser.open(&page, width);
+        assert_eq!(browser.eval("[...document.querySelectorAll('#moves .loss')].map(move => move.id)"), json!(marked));
         assert_eq!(
-            [&notes["back"], &notes["key"], &notes["scrub"]],
-            [&notes["start"], &notes["step"], &notes["opened"]]
+            browser.eval("document.querySelectorAll('#moves .mistake').length"),
+            analysis["mistakes"].as_array().unwrap().len()
         );
-        assert_eq!([&notes["button"], &notes["title"], &notes["requests"]], [&json!("Play"), &json!(title), &json!(0)]);
-        ["start", "played"]
-            .map(|moment| serde_json::from_value::<Vec<(i64, i64)>>(notes[moment]["places"].clone()).unwrap())
-    };
+        assert!(browser.fits() && browser.text("#summary").contains("Optimum: 31"));
 
-    let reading_order = |places: Vec<(i64, i64)>| {
-        let mut tiles: Vec<usize> = (1..=8).collect();
-        tiles.sort_by_key(|tile| (places[tile - 1].1, places[tile - 1].0));
-        tiles
-    };
-    assert_eq!(
-        play(BOARD, "UL2", "tile 4 up").map(reading_order),
-        [[1, 2, 3, 5, 6, 4, 7, 8], [1, 2, 3, 4, 5, 6, 7, 8]]
-    );
+        let [first, last] = span(0);
+        browser.click("#moves .loss");
+        assert!(browser.text("#status").starts_with(&format!("Move {first} of")));
+        browser.press("ArrowLeft");
+        assert_eq!(tiles(browser, "played"), tiles(browser, "better"));
+        browser.click("#play");
+        browser.wait_for("document.getElementById('play').textContent == 'Play'");
+        assert!(browser.text("#status").starts_with(&format!("Move {last} of")));
+        assert_eq!(tiles(browser, "played"), tiles(browser, "better"));
+        let (left, right) = (places(browser, "played"), places(browser, "better"));
+        assert!(
+            browser.fits()
+                && left.iter().all(|played| right.iter().all(|better| played.0 < better.0 && better.0 < width.into()))
+        );
 
-    let [before, after] = play(TOWER, "AB AC BC", "disc 1 A->B");
-    assert!(after[0].0 == after[1].0 && after[0].0 > before[0].0, "the tower stands on a later peg");
-    assert!(after[0].1 < after[1].1 && [after[0].1, after[1].1] == [before[0].1, before[1].1]);
+        browser.press("Escape");
+        assert!(places(browser, "better").is_empty());
+        browser.click("#losses button");
+        assert!(browser.text("#better figcaption").starts_with("Better: "));
+    }
+    run(&["render", board, moves, "--out", page.to_str().unwrap()]).exits(0);
+    browser.open(&page, PHONE);
+    browser.click("#moves .loss");
+    assert_eq!(places(browser, "better").len(), 8);
 }

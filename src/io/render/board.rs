@@ -1,13 +1,18 @@
 //! Pictures of a sliding-tile board.
 
-use super::player::{Point, Scene, Step, rainbow};
-use crate::{Board, Move};
+use super::player::{DARK, Point, Review, Scene, Shortcut, Step, rainbow};
+use crate::{
+    Board, Move, Notation, Size,
+    io::tokens::counted,
+    tiles::analysis::{Analysis, Loss},
+};
+use svg::node::element::{Rectangle, Text};
 
 const CELL: usize = 64;
 const BORDER: usize = 6;
 
 /// The board as aligned rows of text, with a dot for the blank.
-pub(crate) fn text(board: &Board) -> String {
+pub(super) fn text(board: &Board) -> String {
     let digits = (board.size().cells() - 1).to_string().len();
     let cell = |&tile: &u32| format!("{:>digits$}", if tile == 0 { ".".into() } else { tile.to_string() });
     let rows = board.tiles().chunks(board.size().width());
@@ -15,7 +20,7 @@ pub(crate) fn text(board: &Board) -> String {
 }
 
 /// Plays a legal move. Gives the tile that slid and words for it.
-pub(crate) fn play(board: &mut Board, step: Move) -> (u32, String) {
+pub(super) fn play(board: &mut Board, step: Move) -> (u32, String) {
     let vacant = board.blank();
     assert!(board.slide(step), "the moves have been checked");
     let direction = match step.opposite() {
@@ -28,14 +33,45 @@ pub(crate) fn play(board: &mut Board, step: Move) -> (u32, String) {
     (tile, format!("tile {tile} {direction}"))
 }
 
+fn place(size: Size, cell: usize) -> Point {
+    let (x, y) = size.xy(cell);
+    (BORDER + x * CELL, BORDER + y * CELL)
+}
+
+fn steps(start: &Board, moves: &[Move], notation: Notation) -> Vec<Step> {
+    let mut board = start.clone();
+    let step = |&step: &Move| {
+        let to = place(board.size(), board.blank());
+        let (tile, label) = play(&mut board, step);
+        Step(tile as usize - 1, to, label, notation.write(&[step]))
+    };
+    moves.iter().map(step).collect()
+}
+
+/// The marks of an analysis. The player counts single steps, whatever the metric.
+pub(super) fn review(analysis: &Analysis, notation: Notation) -> Review {
+    let mut offsets = vec![0];
+    analysis.played.iter().for_each(|played| offsets.push(offsets[offsets.len() - 1] + played.steps.len()));
+    let shortcut = |loss: &Loss| Shortcut {
+        from: offsets[loss.first_move - 1],
+        to: offsets[loss.last_move],
+        lost: loss.lost,
+        letters: notation.write(&loss.better),
+        steps: steps(&loss.board, &loss.better, notation),
+    };
+    let wasteful = analysis.played.iter().zip(&offsets[1..]).filter(|(played, _)| played.is_good() == Some(false));
+    Review {
+        summary: format!("{}. Optimum: {}.", counted(analysis.played.len(), "move"), analysis.optimum),
+        losses: analysis.losses.iter().map(shortcut).collect(),
+        mistakes: wasteful.map(|(_, &end)| end - 1).collect(),
+        stages: analysis.stages.iter().map(|stage| (offsets[stage.first_move - 1], stage.name.clone())).collect(),
+    }
+}
+
 /// `moves` are legal. Tiles are coloured as speed-solvers colour them: by the row or column, peeled off in turn,
 /// that they fill in the goal.
-pub(crate) fn scene(start: &Board, goal: &Board, moves: &[Move], title: String) -> Scene {
+pub(super) fn scene(start: &Board, goal: &Board, moves: &[Move], notation: Notation) -> Scene {
     let size = start.size();
-    let place = |cell: usize| -> Point {
-        let (x, y) = size.xy(cell);
-        (BORDER + x * CELL, BORDER + y * CELL)
-    };
     let fringe = |cell: usize| match size.xy(cell) {
         (x, y) if y <= x => 2 * y,
         (x, _) => 2 * x + 1,
@@ -46,25 +82,23 @@ pub(crate) fn scene(start: &Board, goal: &Board, moves: &[Move], title: String) 
     let (cells, homes) = (start.cells_by_tile(), goal.cells_by_tile());
     let piece = |tile: usize| {
         let colour = rainbow(fringe(homes[tile] as usize), fringes);
-        let shape = format!(
-            "<rect x=\"2\" y=\"2\" width=\"{side}\" height=\"{side}\" rx=\"7\" fill=\"{colour}\"/>\
-             <text x=\"{middle}\" y=\"{baseline}\" font-size=\"{font}\">{tile}</text>"
-        );
-        (shape, place(cells[tile] as usize))
-    };
-    let mut board = start.clone();
-    let step = |&step: &Move| {
-        let to = place(board.blank());
-        let (tile, label) = play(&mut board, step);
-        Step { piece: tile as usize - 1, to, label }
+        let face = Rectangle::new().set("x", 2).set("y", 2).set("width", side).set("height", side).set("rx", 7);
+        let number = Text::new(tile.to_string()).set("x", middle).set("y", baseline).set("font-size", font);
+        (format!("{}{number}", face.set("fill", colour)), place(size, cells[tile] as usize))
     };
     let (width, height) = (size.width() * CELL + 2 * BORDER, size.height() * CELL + 2 * BORDER);
     Scene {
-        title,
+        title: format!("{size} sliding puzzle"),
         size: (width, height),
-        backdrop: format!("<rect width=\"{width}\" height=\"{height}\" rx=\"12\" fill=\"#39414f\"/>"),
+        backdrop: Rectangle::new()
+            .set("width", width)
+            .set("height", height)
+            .set("rx", 12)
+            .set("fill", DARK)
+            .to_string(),
         pieces: (1..size.cells()).map(piece).collect(),
-        steps: moves.iter().map(step).collect(),
+        steps: steps(start, moves, notation),
         lift: None,
+        review: None,
     }
 }

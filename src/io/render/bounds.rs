@@ -3,7 +3,8 @@
 use super::plot::{Axis, Plot, Scale, Series};
 use crate::tiles::bounds::Row;
 
-pub(crate) fn svg(rows: &[Row]) -> String {
+/// The rows of [`table`](crate::tiles::bounds::table), as an SVG.
+pub fn svg(rows: &[Row]) -> String {
     let series = |name, value: fn(&Row) -> Option<u64>| {
         Series::line(name, rows.iter().filter_map(|row| Some((row.n as f64, value(row)? as f64))))
     };

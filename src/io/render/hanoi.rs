@@ -1,7 +1,11 @@
 //! Pictures of the Tower of Hanoi.
 
-use super::player::{Point, Scene, Step, rainbow};
-use crate::hanoi::{Move, Position, peg_name};
+use super::player::{DARK, Point, Scene, Step, rainbow};
+use crate::{
+    hanoi::{Move, Position, peg_name},
+    io::tokens::counted,
+};
+use svg::node::element::{Group, Line, Rectangle, Text};
 
 const DISC_HEIGHT: usize = 20;
 const NARROWEST_DISC: usize = 36;
@@ -10,12 +14,31 @@ const BASE_HEIGHT: usize = 28;
 /// Wider text than this has numbers without discs around them.
 const TERMINAL_COLUMNS: usize = 100;
 
-pub(crate) fn label(step: Move) -> String {
+fn label(step: Move) -> String {
     format!("disc {} {step}", step.disc)
 }
 
+/// Plays a legal move, and gives words for it.
+pub(super) fn play(position: &mut Position, step: Move) -> String {
+    position.apply(step);
+    label(step)
+}
+
+/// Plays a move if it is legal, and says whether it is.
+pub(super) fn play_if_legal(position: &mut Position, step: Move) -> bool {
+    // The smallest disc on either peg must be the one that moves.
+    let top = position.peg_of().iter().position(|&peg| peg == step.from || peg == step.to);
+    let is_legal = top.is_some_and(|top| top + 1 == step.disc as usize && position.peg_of()[top] == step.from)
+        && step.to != step.from
+        && usize::from(step.to) < position.pegs();
+    if is_legal {
+        position.apply(step);
+    }
+    is_legal
+}
+
 /// The pegs side by side, as text.
-pub(crate) fn text(position: &Position) -> String {
+pub(super) fn text(position: &Position) -> String {
     let (stacks, discs) = (position.stacks(), position.discs());
     let digits = discs.to_string().len();
     let arm = |disc: usize| if (2 * discs + digits + 2) * stacks.len() <= TERMINAL_COLUMNS { disc } else { 0 };
@@ -33,7 +56,7 @@ pub(crate) fn text(position: &Position) -> String {
 }
 
 /// `moves` are legal.
-pub(crate) fn scene(start: &Position, moves: &[Move], title: String) -> Scene {
+pub(super) fn scene(start: &Position, moves: &[Move]) -> Scene {
     let (pegs, discs) = (start.pegs(), start.discs());
     let disc_width = |disc: usize| NARROWEST_DISC + 2 * (disc - 1) * (64 / discs.max(1)).clamp(4, 12);
     let pitch = disc_width(discs.max(1)) + GAP;
@@ -43,29 +66,21 @@ pub(crate) fn scene(start: &Position, moves: &[Move], title: String) -> Scene {
     let (width, height) = (pegs * pitch + GAP, floor + BASE_HEIGHT);
     let place = |peg: usize, level: usize| -> Point { (centre(peg), floor - level * DISC_HEIGHT) };
 
-    let mut backdrop = format!(
-        "<rect width=\"{width}\" height=\"{height}\" fill=\"#f3f4f7\"/>\
-         <rect y=\"{floor}\" width=\"{width}\" height=\"{BASE_HEIGHT}\" fill=\"#39414f\"/>"
-    );
-    for peg in 0..pegs {
-        let (x, length, name) = (centre(peg), floor - peg_top, peg_name(peg as u8));
-        backdrop += &format!(
-            "<path d=\"M{x} {peg_top}v{length}\" stroke=\"#39414f\" stroke-width=\"6\"/>\
-             <text x=\"{x}\" y=\"{}\" font-size=\"15\" fill=\"#fff\">{name}</text>",
-            floor + 19
-        );
-    }
+    let band = |top: usize, height: usize| Rectangle::new().set("y", top).set("width", width).set("height", height);
+    let ground =
+        Group::new().add(band(0, height).set("fill", "#f3f4f7")).add(band(floor, BASE_HEIGHT).set("fill", DARK));
+    let backdrop = (0..pegs).fold(ground, |backdrop, peg| {
+        let rod = Line::new().set("x1", centre(peg)).set("x2", centre(peg)).set("y1", peg_top).set("y2", floor);
+        let name = Text::new(peg_name(peg as u8)).set("x", centre(peg)).set("y", floor + 19).set("font-size", 15);
+        backdrop.add(rod.set("stroke", DARK).set("stroke-width", 6)).add(name.set("fill", "#fff"))
+    });
     let mut heights = vec![0; pegs];
     let piece = |(index, &peg): (usize, &u8)| {
         let (peg, width, colour) = (usize::from(peg), disc_width(index + 1), rainbow(index, discs));
         heights[peg] += 1;
-        let shape = format!(
-            "<rect x=\"-{}\" width=\"{width}\" height=\"{DISC_HEIGHT}\" rx=\"8\" fill=\"{colour}\" stroke=\"#39414f\"/>\
-             <text y=\"14\" font-size=\"12\">{}</text>",
-            width / 2,
-            index + 1
-        );
-        (shape, place(peg, heights[peg]))
+        let face = Rectangle::new().set("x", -(width as i64) / 2).set("width", width).set("height", DISC_HEIGHT);
+        let number = Text::new((index + 1).to_string()).set("y", 14).set("font-size", 12);
+        (format!("{}{number}", face.set("rx", 8).set("fill", colour).set("stroke", DARK)), place(peg, heights[peg]))
     };
     let mut pieces: Vec<_> = start.peg_of().iter().enumerate().rev().map(piece).collect();
     pieces.reverse();
@@ -73,8 +88,15 @@ pub(crate) fn scene(start: &Position, moves: &[Move], title: String) -> Scene {
         let (from, to) = (usize::from(step.from), usize::from(step.to));
         heights[from] -= 1;
         heights[to] += 1;
-        Step { piece: step.disc as usize - 1, to: place(to, heights[to]), label: label(step) }
+        Step(
+            step.disc as usize - 1,
+            place(to, heights[to]),
+            label(step),
+            [step.from, step.to].map(peg_name).iter().collect(),
+        )
     };
     let steps = moves.iter().map(step).collect();
-    Scene { title, size: (width, height), backdrop, pieces, steps, lift: Some(DISC_HEIGHT / 2) }
+    let (title, backdrop) =
+        (format!("Tower of Hanoi, {} on {pegs} pegs", counted(discs, "disc")), backdrop.to_string());
+    Scene { title, size: (width, height), backdrop, pieces, steps, lift: Some(DISC_HEIGHT / 2), review: None }
 }

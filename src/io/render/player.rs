@@ -1,18 +1,27 @@
 //! One picture of either puzzle, and the SVG or HTML page that shows its moves.
 
-use super::escape;
-use std::fmt::Write;
+use super::{escape, printable};
+use serde::Serialize;
+use svg::{
+    Document, Node,
+    node::{
+        Blob,
+        element::{Group, Rectangle, Text, Title},
+    },
+};
 
 const PAGE: &str = include_str!("player.html");
+const SCRIPT: &str = include_str!("player.js");
+pub(super) const DARK: &str = "#39414f";
 /// The room around each frame of a strip, and for its caption, in frames' widths.
 const MARGIN: f64 = 0.06;
 const CAPTION: f64 = 0.14;
 const FRAMES_PER_ROW: usize = 6;
 
-pub(crate) type Point = (usize, usize);
+pub(super) type Point = (usize, usize);
 
-/// Pieces on a backdrop, and the steps that move them.
-pub(crate) struct Scene {
+/// Pieces on a backdrop, and the steps that move them. Elements are held as text, which takes far less memory.
+pub(super) struct Scene {
     pub title: String,
     pub size: Point,
     /// SVG elements that never move.
@@ -22,12 +31,32 @@ pub(crate) struct Scene {
     pub steps: Vec<Step>,
     /// The height to which a piece rises on its way. Without one it slides.
     pub lift: Option<usize>,
+    pub review: Option<Review>,
 }
 
-pub(crate) struct Step {
-    pub piece: usize,
-    pub to: Point,
-    pub label: String,
+/// The piece that moves, where it goes, words for that, and its name in the move list.
+#[derive(Serialize)]
+pub(super) struct Step(pub usize, pub Point, pub String, pub String);
+
+/// What the player marks. Steps are numbered from 0.
+#[derive(Serialize)]
+pub(super) struct Review {
+    pub summary: String,
+    pub losses: Vec<Shortcut>,
+    /// The steps that end a move which is proved to waste distance.
+    pub mistakes: Vec<usize>,
+    /// Each stage's first step, and its name.
+    pub stages: Vec<(usize, String)>,
+}
+
+/// Fewer steps that lead from the position after `from` steps to that after `to`.
+#[derive(Serialize)]
+pub(super) struct Shortcut {
+    pub from: usize,
+    pub to: usize,
+    pub lost: usize,
+    pub letters: String,
+    pub steps: Vec<Step>,
 }
 
 /// A light colour, for dark text, from red at 0 to violet at `count - 1`.
@@ -41,63 +70,66 @@ pub(super) fn rainbow(index: usize, count: usize) -> String {
     format!("#{:02x}{:02x}{:02x}", channel(0.0), channel(8.0), channel(4.0))
 }
 
+fn moved_to((x, y): Point) -> Group {
+    Group::new().set("transform", format!("translate({x} {y})"))
+}
+
 impl Scene {
     fn starts(&self) -> Vec<Point> {
         self.pieces.iter().map(|&(_, start)| start).collect()
     }
 
-    fn frame(&self, places: &[Point]) -> String {
-        let mut frame = self.backdrop.clone();
-        for ((shape, _), (x, y)) in self.pieces.iter().zip(places) {
-            let _ = write!(frame, "\n<g class=\"piece\" transform=\"translate({x} {y})\">{shape}</g>");
-        }
-        frame
-    }
-
-    fn document(&self, (width, height): Point, content: &str) -> String {
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
-             role=\"img\" font-family=\"sans-serif\" text-anchor=\"middle\" fill=\"#1c2330\">\n\
-             <title>{}</title>\n{content}\n</svg>\n",
-            escape(&self.title)
+    fn frame(&self, places: &[Point]) -> Blob {
+        let piece = |((shape, _), &place): (&(String, Point), &Point)| {
+            moved_to(place).set("class", "piece").add(Blob::new(shape)).to_string()
+        };
+        Blob::new(
+            self.pieces.iter().zip(places).map(piece).fold(self.backdrop.clone(), |frame, piece| frame + "\n" + &piece),
         )
     }
 
+    fn document(&self, (width, height): Point) -> Document {
+        let sized = Document::new().set("width", width).set("height", height).set("viewBox", (0, 0, width, height));
+        let styled = sized.set("font-family", "sans-serif").set("text-anchor", "middle").set("fill", "#1c2330");
+        styled.set("role", "img").add(Title::new(printable(&self.title)))
+    }
+
     /// The position, or with steps, a strip of every position on the way.
-    pub(crate) fn svg(&self) -> String {
+    pub(super) fn svg(&self) -> String {
         let mut places = self.starts();
         if self.steps.is_empty() {
-            return self.document(self.size, &self.frame(&places));
+            return format!("{}\n", self.document(self.size).add(self.frame(&places)));
         }
         let (width, height) = self.size;
         let [margin, caption] = [MARGIN, CAPTION].map(|share| (share * width as f64) as usize);
         let (across, down) = (width + margin, height + caption + margin);
-        let mut content = String::from("<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>");
-        for (number, step) in std::iter::once(None).chain(self.steps.iter().map(Some)).enumerate() {
-            let label = step.map_or("start".into(), |step| format!("{number}. {}", escape(&step.label)));
-            if let Some(step) = step {
-                places[step.piece] = step.to;
-            }
-            let (x, y) = (margin + number % FRAMES_PER_ROW * across, margin + number / FRAMES_PER_ROW * down);
-            let (middle, baseline, font) = (width / 2, height + caption * 3 / 4, caption * 3 / 5);
-            let _ = write!(content, "\n<g transform=\"translate({x} {y})\">{}\n", self.frame(&places));
-            let _ = write!(content, "<text x=\"{middle}\" y=\"{baseline}\" font-size=\"{font}\">{label}</text></g>");
-        }
         let frames = self.steps.len() + 1;
         let size = (margin + frames.min(FRAMES_PER_ROW) * across, margin + frames.div_ceil(FRAMES_PER_ROW) * down);
-        self.document(size, &content)
+        let paper = Rectangle::new().set("width", "100%").set("height", "100%").set("fill", "#fff");
+        let mut document = self.document(size).add(paper);
+        for (number, step) in std::iter::once(None).chain(self.steps.iter().map(Some)).enumerate() {
+            let mut label = "start".into();
+            if let Some(Step(piece, to, words, _)) = step {
+                (places[*piece], label) = (*to, format!("{number}. {words}"));
+            }
+            let corner = (margin + number % FRAMES_PER_ROW * across, margin + number / FRAMES_PER_ROW * down);
+            let label = Text::new(label).set("x", width / 2).set("y", height + caption * 3 / 4);
+            let frame = moved_to(corner).add(self.frame(&places)).add(label.set("font-size", caption * 3 / 5));
+            document.append(Blob::new(frame.to_string()));
+        }
+        format!("{document}\n")
     }
 
     /// A page that needs no other file, with play, step and scrub.
-    pub(crate) fn html(&self) -> String {
-        let steps: Vec<_> = self.steps.iter().map(|step| (step.piece, step.to, &step.label)).collect();
-        let data = serde_json::json!({ "places": self.starts(), "steps": steps, "lift": self.lift });
+    pub(super) fn html(&self) -> String {
+        let data = serde_json::to_string(&(self.starts(), &self.steps, self.lift, &self.review)).unwrap_or_default();
         // Odd parts name what goes there. One pass keeps any text from being read as such a name.
         let parts = PAGE.split("@@").enumerate().map(|(index, part)| match part {
             _ if index % 2 == 0 => part.into(),
             "title" => escape(&self.title),
-            "picture" => self.document(self.size, &self.frame(&self.starts())),
-            _ => data.to_string().replace('<', "\\u003c"),
+            "picture" => self.document(self.size).add(self.frame(&self.starts())).to_string(),
+            "script" => SCRIPT.into(),
+            _ => data.replace('<', "\\u003c"),
         });
         parts.collect()
     }
@@ -110,11 +142,19 @@ mod tests {
     #[test]
     fn titles_and_labels_stay_text() {
         let hostile = "</script><b>@@data@@&";
-        let steps = vec![Step { piece: 0, to: (1, 1), label: hostile.into() }];
+        let steps = vec![Step(0, (1, 1), hostile.into(), hostile.into())];
         let pieces = vec![(String::new(), (0, 0))];
-        let scene = Scene { title: hostile.into(), size: (9, 9), backdrop: String::new(), pieces, steps, lift: None };
+        let scene = Scene {
+            title: hostile.into(),
+            size: (9, 9),
+            backdrop: String::new(),
+            pieces,
+            steps,
+            lift: None,
+            review: None,
+        };
         for text in [scene.svg(), scene.html()] {
-            assert!(!text.contains("<b>") && text.contains("&#60;b&#62;@@data@@&#38;"), "{text}");
+            assert!(!text.contains("<b>") && text.contains("&lt;b&gt;@@data@@&amp;"), "{text}");
         }
     }
 }

@@ -1,64 +1,119 @@
-//! The positions met so far, the moves between them, and the bounds that each lends its neighbours.
+//! The positions of a game, the moves between them, and the bounds that each lends its neighbours.
 
-use crate::{Board, Move, tiles::Metric};
-use hashbrown::HashMap;
-use std::collections::VecDeque;
+use crate::{
+    Board, Move,
+    tiles::{Metric, fast::tile_key},
+};
+use hashbrown::HashTable;
+use serde::Serialize;
+use std::{collections::VecDeque, fmt, sync::Arc};
 
 /// One move, as a direction of the blank and a number of steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Slide(pub Move, pub usize);
+pub(super) struct Slide(pub Move, pub usize);
 
 impl Slide {
     pub(super) fn all_of(steps: &[Move], metric: Metric) -> impl Iterator<Item = Self> {
         metric.split(steps).map(|run| Self(run[0], run.len()))
     }
 
-    pub(crate) fn steps(self) -> Vec<Move> {
+    pub(super) fn steps(self) -> Vec<Move> {
         vec![self.0; self.1]
     }
 }
 
-/// What is proved of a distance to the goal.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Bounds {
-    pub lower: u32,
+/// What is proved of a distance to the goal. It prints as `52`, `from 50 to 54` or `at least 50`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Bounds {
+    /// No solution is shorter.
+    pub lower: u64,
     /// The length of a known solution.
-    pub upper: Option<u32>,
+    pub upper: Option<u64>,
 }
 
 impl Bounds {
-    pub(crate) fn exact(self) -> Option<u32> {
+    /// The distance, if the bounds meet.
+    pub fn exact(self) -> Option<u64> {
         self.upper.filter(|&upper| upper == self.lower)
     }
 }
 
-pub(super) struct Position {
-    pub board: Board,
-    pub bounds: Bounds,
-    /// The first move of the best known solution, and where it leads.
-    pub onward: Option<(Slide, usize)>,
+impl fmt::Display for Bounds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.exact(), self.upper) {
+            (Some(exact), _) => write!(f, "{exact}"),
+            (None, Some(upper)) => write!(f, "from {} to {upper}", self.lower),
+            (None, None) => write!(f, "at least {}", self.lower),
+        }
+    }
+}
+
+/// How the best known solution goes on from a position.
+#[derive(Clone)]
+enum Onward {
+    /// By one move, to another position.
+    Move(Slide, usize),
+    /// By these steps, from this index to the goal.
+    Steps(Arc<[Move]>, usize),
+}
+
+struct Position {
+    board: Board,
+    key: u64,
+    bounds: Bounds,
+    onward: Option<Onward>,
     neighbours: Vec<(Slide, usize)>,
 }
 
+/// A known position that some steps pass through.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Visit {
+    pub position: usize,
+    /// How many moves and steps lead to it.
+    pub moves: usize,
+    pub steps: usize,
+}
+
 pub(super) struct PositionGraph {
-    pub positions: Vec<Position>,
-    numbers: HashMap<Board, usize>,
+    pub metric: Metric,
+    positions: Vec<Position>,
+    numbers: HashTable<usize>,
 }
 
 impl PositionGraph {
-    pub(super) fn new(goal: &Board) -> Self {
-        let mut atlas = Self { positions: Vec::new(), numbers: HashMap::new() };
-        let goal = atlas.number(goal.clone());
-        atlas.positions[goal].bounds.upper = Some(0);
-        atlas
+    pub(super) fn new(goal: &Board, metric: Metric) -> Self {
+        let mut graph = Self { metric, positions: Vec::new(), numbers: HashTable::new() };
+        let goal = graph.number(goal.clone());
+        graph.positions[goal].bounds.upper = Some(0);
+        graph
     }
 
     pub(super) fn number(&mut self, board: Board) -> usize {
-        *self.numbers.entry(board).or_insert_with_key(|board| {
-            let (board, bounds) = (board.clone(), Bounds::default());
-            self.positions.push(Position { board, bounds, onward: None, neighbours: Vec::new() });
-            self.positions.len() - 1
+        let tiles = board.tiles().iter().enumerate().filter(|&(cell, _)| cell != board.blank());
+        let key = tiles.fold(0, |key, (cell, &tile)| key ^ tile_key(tile, cell));
+        self.find(&board, key).unwrap_or_else(|| {
+            let number = self.positions.len();
+            self.positions.push(Position {
+                board,
+                key,
+                bounds: Bounds::default(),
+                onward: None,
+                neighbours: Vec::new(),
+            });
+            self.numbers.insert_unique(key, number, |&other| self.positions[other].key);
+            number
         })
+    }
+
+    fn find(&self, board: &Board, key: u64) -> Option<usize> {
+        self.numbers
+            .find(key, |&other| self.positions[other].key == key && self.positions[other].board == *board)
+            .copied()
+    }
+
+    pub(super) fn board(&self, position: usize) -> &Board {
+        &self.positions[position].board
     }
 
     pub(super) fn bounds(&self, position: usize) -> Bounds {
@@ -78,10 +133,38 @@ impl PositionGraph {
         Some(to)
     }
 
-    pub(super) fn raise(&mut self, position: usize, lower: u32) {
-        let bounds = &mut self.positions[position].bounds;
-        bounds.lower = bounds.lower.max(lower);
-        self.spread([position]);
+    /// The known positions on the way of legal steps, the first included.
+    pub(super) fn visits(&self, position: usize, steps: &[Move]) -> Vec<Visit> {
+        let (mut board, mut key) = (self.board(position).clone(), self.positions[position].key);
+        let mut at = Visit { position, moves: 0, steps: 0 };
+        let mut visits = vec![at];
+        for run in self.metric.split(steps) {
+            for &step in run {
+                let to = board.blank();
+                assert!(board.slide(step), "the steps are legal");
+                key ^= tile_key(board.tiles()[to], to) ^ tile_key(board.tiles()[to], board.blank());
+            }
+            (at.moves, at.steps) = (at.moves + 1, at.steps + run.len());
+            visits.extend(self.find(&board, key).map(|position| Visit { position, ..at }));
+        }
+        visits
+    }
+
+    /// Records a proved lower bound of a position, and a solution of it if there is one.
+    pub(super) fn learn(&mut self, position: usize, lower: u64, solution: Option<&[Move]>) {
+        let visits = self.visits(position, solution.unwrap_or_default());
+        let solution = solution.map(|steps| (Arc::<[Move]>::from(steps), self.metric.length(steps)));
+        for visit in &visits {
+            let Position { bounds, onward, .. } = &mut self.positions[visit.position];
+            bounds.lower = bounds.lower.max(lower.saturating_sub(visit.moves as u64));
+            if let Some((steps, length)) = &solution
+                && bounds.upper.is_none_or(|upper| ((length - visit.moves) as u64) < upper)
+            {
+                (bounds.upper, *onward) =
+                    (Some((length - visit.moves) as u64), Some(Onward::Steps(steps.clone(), visit.steps)));
+            }
+        }
+        self.spread(visits.iter().map(|visit| visit.position).collect::<Vec<_>>());
     }
 
     /// A move changes a distance by at most 1.
@@ -95,24 +178,38 @@ impl PositionGraph {
                 let before = next.bounds;
                 next.bounds.lower = before.lower.max(lower.saturating_sub(1));
                 if let Some(upper) = upper.filter(|upper| before.upper.is_none_or(|known| upper + 1 < known)) {
-                    (next.bounds.upper, next.onward) = (Some(upper + 1), Some((Slide(step.opposite(), count), from)));
+                    (next.bounds.upper, next.onward) =
+                        (Some(upper + 1), Some(Onward::Move(Slide(step.opposite(), count), from)));
                 }
                 changed.extend((next.bounds != before).then_some(to));
             }
         }
     }
 
+    /// The first move of the best known solution.
+    pub(super) fn next_move(&self, position: usize) -> Option<Slide> {
+        match self.positions[position].onward.as_ref()? {
+            Onward::Move(slide, _) => Some(*slide),
+            Onward::Steps(steps, first) => Slide::all_of(&steps[*first..], self.metric).next(),
+        }
+    }
+
     /// The steps of the best known solution, without any that the next one undoes.
-    pub(super) fn solution(&self, mut position: usize) -> Option<Vec<Move>> {
-        let mut steps = self.bounds(position).upper.map(|_| Vec::new())?;
-        while let Some((slide, next)) = self.positions[position].onward {
-            for step in slide.steps() {
-                if steps.pop_if(|last| *last == step.opposite()).is_none() {
-                    steps.push(step);
+    pub(super) fn solution(&self, position: usize) -> Option<Vec<Move>> {
+        let mut solution = self.bounds(position).upper.map(|_| Vec::new())?;
+        let mut onward = self.positions[position].onward.as_ref();
+        while let Some(way) = onward {
+            let steps;
+            (steps, onward) = match way {
+                Onward::Move(slide, next) => (slide.steps(), self.positions[*next].onward.as_ref()),
+                Onward::Steps(steps, first) => (steps[*first..].to_vec(), None),
+            };
+            for step in steps {
+                if solution.pop_if(|last| *last == step.opposite()).is_none() {
+                    solution.push(step);
                 }
             }
-            position = next;
         }
-        Some(steps)
+        Some(solution)
     }
 }

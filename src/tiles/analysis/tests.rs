@@ -1,9 +1,9 @@
 use super::*;
 use crate::{
-    Control,
+    Board, Control, Move, Status,
     tiles::{
+        Metric,
         layers::{Layers, moves_from},
-        solve::{Heuristic, Question, Settings},
         tests::{rng, size},
     },
 };
@@ -30,34 +30,47 @@ fn after(board: &Board, steps: &[Move]) -> Board {
     board
 }
 
+/// Each loss is a stretch of the game, and its better line reaches the same position in as many fewer moves as it says.
+fn check_losses(analysis: &Analysis, steps: &[Move]) {
+    let (moves, mut done): (Vec<&[Move]>, _) = (analysis.metric.split(steps).collect(), 0);
+    for loss in &analysis.losses {
+        assert!(loss.first_move > done && loss.lost > 0);
+        assert_eq!(loss.board, after(&analysis.start, &moves[..loss.first_move - 1].concat()));
+        assert_eq!(*loss.played, moves[loss.first_move - 1..loss.last_move].concat());
+        assert_eq!(after(&loss.board, &loss.played), after(&loss.board, &loss.better));
+        assert_eq!(analysis.metric.length(&loss.better) + loss.lost, analysis.metric.length(&loss.played));
+        done = loss.last_move;
+    }
+}
+
 #[test]
 fn every_claim_is_true_wherever_the_work_stops() {
+    let cache = tempfile::tempdir().unwrap();
     for (goal, metric) in [
         (Board::snail(size(3, 3)), Metric::SingleTile),
         (Board::blank_last(size(2, 4)), Metric::MultiTile),
         (Board::blank_first(size(3, 2)), Metric::MultiTile),
     ] {
         let (truth, mut stopped) = (Layers::new(&goal, metric), 0);
-        for (seed, limit) in (0..12).flat_map(|seed| [0, 300, 5000, u64::MAX].map(|limit| (seed, limit))) {
-            let heuristic = if limit == u64::MAX && seed % 2 == 0 { Heuristic::Auto } else { Heuristic::Manhattan };
-            let settings = Settings { heuristic, ..Settings::default() };
-            let mut solver = Solver::with(&goal, settings, Control::default().node_limit(limit))
-                .asking(Question { metric, most_listed: None });
+        for (seed, limit) in (0..8).flat_map(|seed| [0, 300, 5000, u64::MAX].map(|limit| (seed, limit))) {
+            let control = Control::default().node_limit(limit);
+            let mut analyzer = Analyzer::new(&goal).metric(metric).cache_dir(cache.path()).control(control);
             let (start, steps) = game(&goal, seed);
-            let analysis = analyse(&mut solver, metric, &start, &steps).unwrap();
-            assert!(analysis.is_complete() || limit < u64::MAX);
-            stopped += usize::from(!analysis.is_complete());
+            let analysis = analyzer.analyze(&start, &steps).unwrap();
+            assert!(analysis.status == AnalysisStatus::Complete || limit < u64::MAX);
+            stopped += usize::from(analysis.status != AnalysisStatus::Complete);
+            check_losses(&analysis, &steps);
 
             let judge = |board: &Board, played: &Played| {
-                let next = after(board, &played.slide.steps());
-                let (from, to) = (truth.distance(board), truth.distance(&next));
+                let next = after(board, &played.steps);
+                let (from, to) = (u64::from(truth.distance(board)), u64::from(truth.distance(&next)));
                 for (bounds, distance) in [(played.before, from), (played.after, to)] {
-                    assert!((bounds.lower..=bounds.upper.unwrap_or(u32::MAX)).contains(&distance), "{board}");
+                    assert!((bounds.lower..=bounds.upper.unwrap_or(u64::MAX)).contains(&distance), "{board}");
                 }
                 assert!(played.is_good().is_none_or(|is_good| is_good == (to < from)), "{board}");
                 assert!(played.least_waste() <= to + 1 - from);
                 assert_eq!(played.better.is_some(), played.is_good() == Some(false) && from > 0);
-                assert!(played.better.is_none_or(|better| truth.distance(&after(board, &better.steps())) < to));
+                assert!(played.better.iter().all(|better| u64::from(truth.distance(&after(board, better))) < to));
                 next
             };
             let end = analysis.played.iter().fold(start.clone(), |board, played| judge(&board, played));
@@ -69,9 +82,48 @@ fn every_claim_is_true_wherever_the_work_stops() {
             {
                 assert_eq!(way.is_some(), bounds.upper.is_some());
                 assert!(way.iter().all(|way| after(board, way) == goal
-                    && bounds.upper.is_some_and(|upper| metric.length(way) as u32 <= upper)));
+                    && bounds.upper.is_some_and(|upper| metric.length(way) as u64 <= upper)));
             }
         }
         assert!(stopped > 5);
     }
+}
+
+#[test]
+fn a_hint_lists_exactly_the_optimal_moves() {
+    let cache = tempfile::tempdir().unwrap();
+    for (goal, metric) in
+        [(Board::snail(size(3, 3)), Metric::SingleTile), (Board::blank_last(size(4, 2)), Metric::MultiTile)]
+    {
+        let (truth, mut analyzer) =
+            (Layers::new(&goal, metric), Analyzer::new(&goal).metric(metric).cache_dir(cache.path()));
+        for board in (0..15).map(|seed| Board::random(&goal, &mut rng(seed))).chain([goal.clone()]) {
+            let (hint, distance) = (analyzer.hint(&board).unwrap(), truth.distance(&board));
+            assert_eq!((hint.status, hint.distance.exact()), (Status::Optimal, Some(distance.into())));
+            assert!(
+                hint.undecided.is_empty()
+                    && hint.moves.iter().all(|steps| truth.distance(&after(&board, steps)) < distance)
+            );
+            let nearer = moves_from(&board, metric).into_iter().filter(|next| truth.distance(&next.1) < distance);
+            assert_eq!(hint.moves.len(), nearer.count(), "{board}");
+        }
+    }
+}
+
+#[test]
+fn a_solution_by_lines_has_its_stages_and_is_shortened_by_over_a_third() {
+    let goal = Board::blank_last(size(5, 5));
+    let start = Board::random(&goal, &mut rng(1));
+    let no_search = Control::default().node_limit(0);
+    let steps = crate::FastSolver::new(&goal).control(no_search).solve(&start).unwrap().moves.unwrap();
+    let control = Control::default().node_limit(600_000);
+    let analysis = Analyzer::new(&goal).exact_search(false).control(control).analyze(&start, &steps).unwrap();
+    check_losses(&analysis, &steps);
+    let names: Vec<&str> = analysis.stages.iter().map(|stage| stage.name.as_str()).collect();
+    assert!(names.len() >= 5 && names.contains(&"row 1") && names.contains(&"column 1"), "{names:?}");
+    assert_eq!(analysis.stages.iter().map(Stage::length).sum::<usize>(), steps.len());
+    let shortened = analysis.shortened.unwrap();
+    assert!(
+        after(&start, &shortened) == goal && 100 * shortened.len() <= 65 * steps.len() && !analysis.losses.is_empty()
+    );
 }

@@ -1,7 +1,7 @@
 //! Solves any board with no search, a line at a time. docs/bounds.md proves the bound on its moves.
 
 use super::layout::{Layout, inverse};
-use crate::{Control, Error, Move, Result};
+use crate::{Control, Error, Move, Result, Size, runtime::units::show_bytes};
 
 /// The longest solution that is built, which is also the longest that `optile verify` reads.
 pub(crate) const MAX_MOVES: usize = 1 << 27;
@@ -12,15 +12,29 @@ const UNINTERRUPTED_MOVES: usize = 1 << 22;
 const LAST_OF_MANY: &str = "lurrdluld";
 const LAST_OF_TWO: &str = "druuldrdluurd";
 
+/// Refuses a solution of `moves` that would not fit in `memory`, with its board and its text in both notations.
+pub(crate) fn check_memory(size: Size, moves: u64, memory: u64) -> Result<()> {
+    /// This much is within what the program takes anyway.
+    const FREE_BYTES: u64 = 8 << 20;
+    let need = 48 * size.cells() as u64 + 6 * moves;
+    if need > memory.max(FREE_BYTES) {
+        let given = show_bytes(memory);
+        return Err(Error::Limit(format!("a solution of this {size} board needs more than option `memory`, {given}")));
+    }
+    Ok(())
+}
+
 /// A solution of a solvable layout, in time linear in its moves and the board's cells.
-pub(crate) fn construct(layout: &Layout, control: &Control) -> Result<Vec<Move>> {
+pub(crate) fn construct(layout: &Layout, memory: u64, control: &Control) -> Result<Vec<Move>> {
     let too_long = || {
         let size = layout.size;
         Error::Limit(format!("solving this {size} board takes more than {MAX_MOVES} moves, which is the limit"))
     };
-    if layout.manhattan().iter().sum::<u64>() > MAX_MOVES as u64 {
+    let manhattan = layout.manhattan().iter().sum::<u64>();
+    if manhattan > MAX_MOVES as u64 {
         return Err(too_long());
     }
+    check_memory(layout.size, manhattan, memory)?;
     if layout.size.width() == 1 || layout.size.height() == 1 {
         let [back, on] = if layout.size.height() == 1 { [Move::Left, Move::Right] } else { [Move::Up, Move::Down] };
         return Ok(vec![if layout.blank > layout.home { back } else { on }; layout.blank.abs_diff(layout.home)]);
@@ -29,6 +43,7 @@ pub(crate) fn construct(layout: &Layout, control: &Control) -> Result<Vec<Move>>
     let mut builder = Builder::new(&cornered);
     while builder.width.max(builder.height) > 2 {
         builder.solve_line();
+        check_memory(layout.size, builder.moves.len() as u64, memory)?;
         if builder.moves.len() + ending.len() + 6 > MAX_MOVES {
             return Err(too_long());
         } else if builder.moves.len() > UNINTERRUPTED_MOVES {

@@ -1,6 +1,10 @@
 //! A board whose tiles are labelled by their goal cells, and the smaller or reversed problems that it leads to.
 
-use crate::{Board, Move, Size, tiles::Frame};
+use crate::{
+    Board, Move, Size,
+    tiles::{Frame, Symmetry},
+};
+use std::ops::Range;
 
 /// The goal is `0, 1, 2, ...`, and the blank's label is `home`.
 #[derive(Clone)]
@@ -20,6 +24,27 @@ impl Layout {
     fn of(size: Size, home: usize, labels: Vec<u32>) -> Self {
         let blank = labels.iter().position(|&label| label as usize == home).expect("the labels are a permutation");
         Self { size, home, labels, blank }
+    }
+
+    /// The problem that `moves` solve when the blank starts on `blank`, in the least rectangle that holds its way with
+    /// a margin of one cell. `None` if that has more than `most_cells`.
+    pub(crate) fn solved_by(size: Size, blank: usize, moves: &[Move], most_cells: usize) -> Option<Self> {
+        let (columns, rows) = rectangle(size, way(size, blank, moves), 1);
+        let part = Size::new(columns.len(), rows.len()).ok().filter(|part| part.cells() <= most_cells)?;
+        let (x, y) = size.xy(way(size, blank, moves).last()?);
+        let home = (y - rows.start) * part.width() + x - columns.start;
+        let mut layout = Self::of(part, home, (0..part.cells() as u32).collect());
+        layout.play(&undone(moves));
+        Some(layout)
+    }
+
+    /// The same problem, turned or mirrored.
+    pub(crate) fn under(&self, symmetry: Symmetry) -> Self {
+        let (image, mut labels) = (|cell: usize| symmetry.cell(self.size, cell), vec![0; self.labels.len()]);
+        for (cell, &label) in self.labels.iter().enumerate() {
+            labels[image(cell)] = image(label as usize) as u32;
+        }
+        Self::of(symmetry.size(self.size), image(self.home), labels)
     }
 
     pub(crate) fn is_solved(&self) -> bool {
@@ -73,17 +98,12 @@ impl Layout {
     /// The least rectangle that holds the blank and every misplaced tile, with up to `margin` cells more on each side.
     /// With a margin it is solvable if the board is, and its solutions are the board's.
     pub(crate) fn cropped(&self, margin: usize) -> Self {
-        let (mut left, mut top) = self.size.xy(self.blank);
-        let (mut right, mut bottom) = (left, top);
-        for (x, y) in self.misplaced().map(|cell| self.size.xy(cell)) {
-            (left, top, right, bottom) = (left.min(x), top.min(y), right.max(x), bottom.max(y));
-        }
-        let span = |low: usize, high: usize, side: usize| low.saturating_sub(margin)..side.min(high + margin + 1);
-        self.part(span(left, right, self.size.width()), span(top, bottom, self.size.height()))
+        let (columns, rows) = rectangle(self.size, self.misplaced().chain([self.blank]), margin);
+        self.part(columns, rows)
     }
 
     /// Every tile outside these columns and rows must be home.
-    pub(super) fn part(&self, columns: std::ops::Range<usize>, rows: std::ops::Range<usize>) -> Self {
+    pub(super) fn part(&self, columns: Range<usize>, rows: Range<usize>) -> Self {
         let size = Size::new(columns.len(), rows.len()).expect("a part is no larger than the whole");
         let inner = |cell: usize| {
             let (x, y) = self.size.xy(cell);
@@ -92,6 +112,30 @@ impl Layout {
         let cells = rows.clone().flat_map(|y| columns.clone().map(move |x| y * self.size.width() + x));
         Self::of(size, inner(self.home), cells.map(|cell| inner(self.labels[cell] as usize) as u32).collect())
     }
+}
+
+/// The columns and rows that hold these cells, with up to `margin` more on each side.
+fn rectangle(size: Size, cells: impl Iterator<Item = usize>, margin: usize) -> (Range<usize>, Range<usize>) {
+    let (mut left, mut top, mut right, mut bottom) = (usize::MAX, usize::MAX, 0, 0);
+    for (x, y) in cells.map(|cell| size.xy(cell)) {
+        (left, top, right, bottom) = (left.min(x), top.min(y), right.max(x), bottom.max(y));
+    }
+    let span = |low: usize, high: usize, side: usize| low.saturating_sub(margin)..side.min(high + margin + 1);
+    (span(left, right, size.width()), span(top, bottom, size.height()))
+}
+
+/// The blank's cell at the start and after each move. The moves must be legal.
+pub(crate) fn way(size: Size, blank: usize, moves: &[Move]) -> impl Iterator<Item = usize> {
+    let after = moves.iter().scan(blank, move |cell, &step| {
+        *cell = size.step(*cell, step).expect("the move stays on the board");
+        Some(*cell)
+    });
+    std::iter::once(blank).chain(after)
+}
+
+/// The moves that undo these.
+pub(crate) fn undone(moves: &[Move]) -> Vec<Move> {
+    moves.iter().rev().map(|step| step.opposite()).collect()
 }
 
 pub(super) fn inverse(permutation: &[u32]) -> Vec<u32> {

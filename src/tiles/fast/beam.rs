@@ -1,24 +1,60 @@
 //! One beam search: a breadth-first search that keeps only the best-looking positions of each layer.
 
 use super::{
-    floor::least_moves,
-    score::{Aim, Scorer},
+    evaluation::{Evaluator, network_for},
+    layer::{Layer, Node, Proceed, Rules, Share, Step},
+    network::{BLOCK, Cursor},
+    score::{Aim, Formula},
+    seen::{self, Seen},
 };
 use crate::{
     Move, Result, Size,
+    runtime::cpu,
     tiles::{Metric, bounds::Layout},
 };
+use bitvec::vec::BitVec;
+use rayon::prelude::*;
+use std::time::Instant;
 
-/// Up to this many cells, a position's key is the position itself.
-const EXACT_KEY_CELLS: usize = 16;
-const SEEN_SLOTS_A_NODE: usize = 8;
-/// Keeps each step of a layer, which is not interrupted, well under a second.
+pub(super) const MOST_CELLS: usize = 2500;
+/// A thread takes at least this many nodes at a time.
+const LEAST_SHARE: usize = 128;
+/// From this width, one search keeps the threads busy. Narrower ones run side by side.
+pub(super) const WIDTH_FOR_ALL_THREADS: usize = 2048;
+/// A wide layer is cut at a rank that is read from the children of about this many nodes.
+const SAMPLE: usize = 1024;
+/// Keeps the copying of a layer, which is not interrupted, well under a second.
 const MOST_LAYER_BYTES: usize = 1 << 30;
-const NODES_BETWEEN_CHECKS: usize = 1 << 13;
+/// A beam that is short of time narrows as far as this.
+const LEAST_PACED_WIDTH: usize = 64;
+/// The limit on a solution's length leaves little of about this many last layers.
+const THIN_LAYERS: u64 = 16;
+/// The network was fitted on sides of up to 8.
+const LONGEST_NETWORK_SIDE: usize = 10;
 
 /// Whether a board is small enough for its scores and offsets to fit their types.
 pub(super) fn fits(size: Size) -> bool {
-    size.cells() <= 2500 && size.width().max(size.height()) <= 64
+    size.cells() <= MOST_CELLS && size.width().max(size.height()) <= 64
+}
+
+/// Whether the network guides a search for the goal better than the formula does.
+pub(super) fn suits_network(size: Size, metric: Metric) -> bool {
+    metric == Metric::SingleTile && size.width().max(size.height()) <= LONGEST_NETWORK_SIDE
+}
+
+/// The most tiles that one move slides.
+fn longest_slide(size: Size, metric: Metric) -> usize {
+    if metric == Metric::SingleTile { 1 } else { size.width().max(size.height()).max(2) - 1 }
+}
+
+/// The greatest width at which a search this deep stays within `memory`.
+pub(super) fn widest(size: Size, metric: Metric, depth: u64, memory: u64) -> usize {
+    let (slide, labels) = (longest_slide(size, metric), size.cells().next_multiple_of(BLOCK) * size_of::<u16>());
+    let layer = labels + size_of::<Node>();
+    let bytes = (2 * layer + 2 * slide.max(3) * size_of::<Node>() + seen::BYTES_PER_NODE) as u64;
+    // A cut that is read from a sample can keep a few more than the width.
+    let bytes = (bytes + depth.min(seen::MOST_DEPTH) * slide as u64 / 2) * 5 / 4;
+    (memory / bytes).min((MOST_LAYER_BYTES / layer).min(seen::MOST_WIDTH) as u64) as usize
 }
 
 /// How a search ended.
@@ -38,245 +74,164 @@ pub(super) struct Outcome {
     pub generated: u64,
 }
 
-/// A slide of `count` tiles from a node of the layer before.
+/// What a search may do. Without `finish_by`, its result does not depend on the threads or the processor.
 #[derive(Clone, Copy)]
-struct Link {
-    parent: u32,
-    count: u16,
-    step: Move,
-}
-
-#[derive(Clone, Copy)]
-struct Node {
-    key: u64,
-    /// Relative to the start.
-    score: i32,
-    manhattan: [i32; 2],
-    blank: u32,
-    link: Link,
-}
-
-pub(super) struct Beam<'a> {
-    pub layout: &'a Layout,
+pub(crate) struct Beam<'a> {
     pub metric: Metric,
     pub width: usize,
-    pub aim: Aim,
+    /// The beam is narrower if that is needed to stay within this.
+    pub memory: u64,
     /// Only solutions with fewer moves than this are sought.
     pub limit: u64,
-    /// Says whether to go on.
-    pub proceed: &'a dyn Fn() -> Result<()>,
-}
-
-/// The greatest width at which a search this deep stays within `memory`.
-pub(super) fn widest(size: Size, metric: Metric, depth: u64, memory: u64) -> usize {
-    let children = if metric == Metric::SingleTile { 3 } else { size.width().max(size.height()) };
-    let layers = 12 * size.cells() + 2 * (children + 1) * (size_of::<Node>() + 8);
-    let bytes = (layers + 16 * SEEN_SLOTS_A_NODE) as u64 + depth * size_of::<Link>() as u64;
-    ((memory / bytes) as usize).min(MOST_LAYER_BYTES / layers)
-}
-
-/// What stays the same through one search.
-struct Rules {
-    scorer: Scorer,
-    cells: usize,
-    /// For each cell of the blank and each direction, how many tiles may slide.
-    reach: Vec<[u16; 4]>,
-    cell_steps: [isize; 4],
-    /// A tile on a cell adds the product of their factors to the key, wrapping.
-    label_factors: Vec<u64>,
-    cell_factors: Vec<u64>,
-}
-
-fn axis(step: Move) -> usize {
-    usize::from(matches!(step, Move::Up | Move::Down))
-}
-
-impl Rules {
-    fn new(layout: &Layout, metric: Metric, aim: Aim) -> Self {
-        let (size, cells) = (layout.size, layout.size.cells());
-        let most = if metric == Metric::SingleTile { 1 } else { usize::MAX };
-        let reach = |cell| {
-            let (x, y) = size.xy(cell);
-            [y, x, size.width() - 1 - x, size.height() - 1 - y].map(|tiles| tiles.min(most) as u16)
-        };
-        let random = |seed: usize| crate::runtime::store::checksum(&(seed as u64).to_le_bytes()) | 1;
-        let is_exact = cells <= EXACT_KEY_CELLS;
-        // Exact keys hold four bits a cell: 0 for the blank, and 1 to 15 for the tiles.
-        let label_factor =
-            |label| if is_exact { ((label + cells - layout.home) % cells) as u64 } else { random(label) };
-        Self {
-            scorer: Scorer::new(layout, aim),
-            cells,
-            reach: (0..cells).map(reach).collect(),
-            cell_steps: [-(size.width() as isize), -1, 1, size.width() as isize],
-            label_factors: (0..cells).map(label_factor).collect(),
-            cell_factors: (0..cells)
-                .map(|cell| if is_exact { 1 << (4 * cell) } else { random(cells + cell) })
-                .collect(),
-        }
-    }
-
-    /// Gives each slide in one direction to `take`. A `row` is the label on each cell, then each label's offset.
-    #[inline(always)]
-    fn slides(&self, node: &Node, row: &mut [i16], parent: u32, step: Move, mut take: impl FnMut(Node)) {
-        let (labels, offsets) = row.split_at_mut(self.cells);
-        let (shift, cell_step) = (self.scorer.shift(step), self.cell_steps[step as usize]);
-        let (mut child, reach) = (*node, self.reach[node.blank as usize][step as usize]);
-        for count in 1..reach + 1 {
-            let (to, from) = (child.blank as usize, (child.blank as isize + cell_step) as usize);
-            let label = labels[from] as usize;
-            let (score, distance) = self.scorer.change(offsets, label, shift, axis(step));
-            let moved = self.cell_factors[to].wrapping_sub(self.cell_factors[from]);
-            child.key = child.key.wrapping_add(self.label_factors[label].wrapping_mul(moved));
-            child.score += score;
-            child.manhattan[axis(step)] += distance;
-            (child.blank, child.link) = (from as u32, Link { parent, count, step });
-            take(child);
-            if count < reach {
-                offsets[label] += shift;
-            }
-        }
-        for count in 1..reach as isize {
-            offsets[labels[(node.blank as isize + count * cell_step) as usize] as usize] -= shift;
-        }
-    }
-
-    /// Makes a copy of the parent's row the child's. The blank's cell keeps a stale label.
-    #[inline(always)]
-    fn apply(&self, child: &Node, row: &mut [i16]) {
-        let Link { count, step, .. } = child.link;
-        let cell_step = self.cell_steps[step as usize];
-        for back in (0..count as isize).rev() {
-            let from = child.blank as isize - back * cell_step;
-            let label = row[from as usize];
-            row[(from - cell_step) as usize] = label;
-            row[self.cells + label as usize] += self.scorer.shift(step);
-        }
-    }
+    /// Layers are narrowed so that the search ends about then.
+    pub finish_by: Option<Instant>,
+    pub proceed: Proceed<'a>,
 }
 
 impl Beam<'_> {
-    pub(super) fn search(&self) -> Result<Outcome> {
-        let Self { layout, metric, width, aim, limit, proceed } = *self;
-        let (rules, size) = (Rules::new(layout, metric, aim), layout.size);
-        let (stride, has_exact_keys) = (2 * size.cells(), size.cells() <= EXACT_KEY_CELLS);
-        let mut rows: Vec<i16> = layout.labels.iter().map(|&label| label as i16).collect();
-        rows.extend(rules.scorer.offsets(layout));
-        // Keys count from the start's, so an empty slot of `seen` stands for the start.
-        let (manhattan, link) = (
-            layout.manhattan_of(|label| aim.covers(size, label)).map(|sum| sum as i32),
-            Link { parent: 0, count: 0, step: Move::Up },
-        );
-        let mut layer = vec![Node { key: 0, score: 0, manhattan, blank: layout.blank as u32, link }];
-        let mut seen = vec![0u64; (SEEN_SLOTS_A_NODE * width).next_power_of_two().max(1 << 14)];
-        let slot_shift = 64 - seen.len().ilog2();
-        let (mut next_rows, mut children, mut ranks) = (Vec::new(), Vec::<Node>::new(), Vec::<i64>::new());
-        // Each child is ranked mostly against the best whose blank is on the same cell. Without that, on a large
-        // board, the beam never pays for the blank's journey to the last tiles that are out of place.
-        let (mut leaders, sixteenths) = (vec![0; size.cells()], if size.cells() > 36 { 14 } else { 4 });
-        let mut trail = Trail::default();
-        let mut outcome = Outcome { end: End::Exhausted, floor: limit, expanded: 0, generated: 0 };
+    pub(super) fn search(&self, layout: &Layout, aim: Aim) -> Result<Outcome> {
+        if aim == Aim::Goal && suits_network(layout.size, self.metric) {
+            let network = network_for(layout.size);
+            self.guided(layout, aim, 0, || Cursor::new(&network, layout.home))
+        } else {
+            let formula = Formula::new(layout, aim);
+            self.guided(layout, aim, if layout.size.cells() > 36 { 14 } else { 4 }, || formula.cursor())
+        }
+    }
+
+    /// A node's rank is its score, less this many sixteenths of the best score with the blank on the same cell.
+    fn guided<E: Evaluator>(
+        &self,
+        layout: &Layout,
+        aim: Aim,
+        sixteenths: i64,
+        evaluator: impl Fn() -> E,
+    ) -> Result<Outcome> {
+        let (Self { metric, limit, proceed, .. }, size, began) = (*self, layout.size, Instant::now());
+        let most = self.width.min(widest(size, metric, limit, self.memory)).max(1);
+        let (rules, seen, level) = (&Rules::new(size, metric, aim), &Seen::new(most), cpu::level());
+        let (mut layer, mut next) = (Layer::start(layout, aim, rules), Layer::default());
+        let (mut shares, mut trail) = (Vec::<Share<E>>::new(), Trail::new(longest_slide(size, metric)));
         // The lowest score so far, with its depth and index.
-        let mut best = (0, 0, 0);
+        let (mut best, mut trusts_keys) = ((0, 0, 0), false);
         let patience = 40 + 2 * (size.width() + size.height()) as u64;
 
-        for depth in 1.. {
-            let least = |node: &Node| depth + least_moves(size, metric, node.manhattan.map(|sum| sum as u64));
-            children.clear();
-            for (parent, (node, row)) in layer.iter().zip(rows.chunks_exact_mut(stride)).enumerate() {
-                if outcome.expanded.is_multiple_of(NODES_BETWEEN_CHECKS as u64) {
-                    proceed()?;
-                }
-                outcome.expanded += 1;
-                for step in Move::ALL {
-                    let is_needless = match metric {
-                        Metric::SingleTile => step == node.link.step.opposite(),
-                        Metric::MultiTile => axis(step) == axis(node.link.step),
-                    };
-                    if !is_needless || depth == 1 {
-                        rules.slides(node, row, parent as u32, step, |child| {
-                            outcome.generated += 1;
-                            if least(&child) < limit {
-                                children.push(child);
-                            }
-                        });
-                    }
-                }
+        let (end, floor) = loop {
+            let (depth, parents) = (trail.depth() + 1, layer.nodes.len());
+            let sample_mask = (1 << (parents / SAMPLE).max(1).ilog2()) - 1;
+            let step = &Step { rules, layer: &layer, seen, depth, limit, sample_mask, trusts_keys, proceed };
+            let each = parents.div_ceil(8 * rayon::current_num_threads()).max(LEAST_SHARE);
+            let count = parents.div_ceil(each);
+            shares.resize_with(shares.len().max(count), || Share::new(evaluator(), size.cells()));
+            shares[..count].par_iter_mut().with_max_len(1).enumerate().try_for_each(|(at, share)| {
+                cpu::accelerated(
+                    level,
+                    #[inline(always)]
+                    || share.expand(step, at * each..parents.min((at + 1) * each)),
+                )
+            })?;
+            let width = self.paced_width(depth, began, shares.iter().map(|share| share.expanded).sum()).min(most);
+            let shares = &mut shares[..count];
+            if let Some(goal) = shares.iter().find_map(|share| share.goal) {
+                trail.push(parents, &[goal]);
+                break (End::Solved(trail.moves(depth, 0)), depth);
             }
-            if let Some(goal) = children.iter().find(|child| child.manhattan == [0, 0]) {
-                trail.push(std::slice::from_ref(goal));
-                return Ok(Outcome {
-                    end: End::Solved(trail.moves(depth, 0)),
-                    floor: outcome.floor.min(depth),
-                    ..outcome
-                });
+            trusts_keys |= select(shares, step, width, sixteenths);
+            write(shares, step, &mut next);
+            std::mem::swap(&mut layer, &mut next);
+            trail.push(parents, &layer.nodes);
+            let Some((index, node)) = layer.nodes.iter().enumerate().min_by_key(|(_, node)| node.score) else {
+                break (End::Exhausted, limit);
+            };
+            best = best.min((node.score, depth, index));
+            if depth > best.1 + patience || depth == seen::MOST_DEPTH {
+                let least_left = layer.nodes.iter().map(|node| rules.least_left(node)).min();
+                break (End::Stalled(trail.moves(best.1, best.2)), depth + least_left.unwrap_or(0));
             }
+        };
+        // A shortest solution leaves the beam only through a child that is dropped, so the least bound of those is a
+        // bound for the board.
+        Ok(Outcome {
+            end,
+            floor: shares.iter().map(|share| share.floor).fold(floor, u64::min),
+            expanded: shares.iter().map(|share| share.expanded).sum(),
+            generated: shares.iter().map(|share| share.generated).sum(),
+        })
+    }
 
-            // A shortest solution leaves the beam only through a child that is dropped here, so the least bound of
-            // those is a bound for the board. An equal key shows a true duplicate only where keys are exact.
-            ranks.clear();
-            leaders.fill(i32::MAX);
-            for child in &children {
-                leaders[child.blank as usize] = child.score.min(leaders[child.blank as usize]);
-            }
-            for (index, child) in children.iter().enumerate() {
-                let slot = &mut seen[(child.key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> slot_shift) as usize];
-                if std::mem::replace(slot, child.key) != child.key {
-                    ranks.push(
-                        (i64::from(child.score) - i64::from(leaders[child.blank as usize]) * sixteenths / 16) << 32
-                            | index as i64,
-                    );
-                } else if !has_exact_keys {
-                    outcome.floor = outcome.floor.min(least(child));
-                }
-            }
-            if ranks.len() > width {
-                ranks.select_nth_unstable(width);
-                let dropped = ranks.drain(width..).map(|rank| least(&children[rank as u32 as usize]));
-                outcome.floor = dropped.fold(outcome.floor, u64::min);
-            }
-
-            if width > NODES_BETWEEN_CHECKS {
-                proceed()?;
-            }
-            layer.clear();
-            layer.extend(ranks.iter().map(|&rank| children[rank as u32 as usize]));
-            next_rows.resize(layer.len() * stride, 0);
-            for (index, (node, row)) in layer.iter().zip(next_rows.chunks_exact_mut(stride)).enumerate() {
-                row.copy_from_slice(&rows[node.link.parent as usize * stride..][..stride]);
-                rules.apply(node, row);
-                if node.score < best.0 {
-                    best = (node.score, depth, index);
-                }
-            }
-            std::mem::swap(&mut rows, &mut next_rows);
-            trail.push(&layer);
-            if layer.is_empty() {
-                break;
-            } else if depth > best.1 + patience {
-                let floor = layer.iter().map(least).fold(outcome.floor, u64::min);
-                return Ok(Outcome { end: End::Stalled(trail.moves(best.1, best.2)), floor, ..outcome });
-            }
-        }
-        Ok(outcome)
+    /// The width that the time left can pay for in each layer to come, at the speed so far.
+    fn paced_width(&self, depth: u64, began: Instant, expanded: u64) -> usize {
+        let Some(finish_by) = self.finish_by.filter(|_| expanded > 16 * SAMPLE as u64) else { return self.width };
+        let nodes =
+            expanded as f64 * finish_by.saturating_duration_since(Instant::now()).div_duration_f64(began.elapsed());
+        let layers = self.limit.saturating_sub(depth + THIN_LAYERS).max(8);
+        ((nodes / layers as f64) as usize).max(LEAST_PACED_WIDTH)
     }
 }
 
-/// The links of every layer after the start.
-#[derive(Default)]
-struct Trail(Vec<Box<[Link]>>);
+/// Keeps about `width` of the children, and says whether any were dropped.
+fn select<E: Evaluator>(shares: &mut [Share<E>], step: &Step, width: usize, sixteenths: i64) -> bool {
+    let children: usize = shares.iter().map(|share| share.children.len()).sum();
+    if children <= width {
+        return false;
+    }
+    let leader = |cell: usize| shares.iter().map(|share| share.leaders[cell]).min().unwrap_or(0);
+    let handicaps: Vec<i32> =
+        (0..shares[0].leaders.len()).map(|cell| (i64::from(leader(cell)) * sixteenths / 16) as i32).collect();
+    let mut ranks: Vec<i64> =
+        shares.iter().flat_map(|share| &share.sample).map(|child| child.rank(&handicaps)).collect();
+    let place = ((ranks.len() as u64 * width as u64 / children as u64) as usize).max(1);
+    let cut = if place < ranks.len() { *ranks.select_nth_unstable(place).1 } else { i64::MAX };
+    shares.par_iter_mut().for_each(|share| share.select(step, &handicaps, cut));
+    true
+}
+
+/// Makes the children the next layer.
+fn write<E: Evaluator>(shares: &mut [Share<E>], step: &Step, next: &mut Layer) {
+    let (count, stride) = (shares.iter().map(|share| share.children.len()).sum(), step.rules.stride);
+    next.nodes.resize(count, step.layer.nodes[0]);
+    next.labels.resize(count * stride, 0);
+    let (mut nodes, mut labels, mut parts) = (&mut next.nodes[..], &mut next.labels[..], Vec::new());
+    for share in shares {
+        let (first, length) = (count - nodes.len(), share.children.len());
+        let room = nodes.split_off_mut(..length).zip(labels.split_off_mut(..length * stride));
+        parts.push((share, first, room.expect("the layer has room for every child")));
+    }
+    parts.into_par_iter().for_each(|(share, first, (nodes, labels))| share.write(step, first, nodes, labels));
+}
+
+/// For each layer after the start, a bit for each slide from the layer before, which is set if its child was kept.
+struct Trail {
+    layers: Vec<BitVec>,
+    longest_slide: usize,
+}
 
 impl Trail {
-    fn push(&mut self, layer: &[Node]) {
-        self.0.push(layer.iter().map(|node| node.link).collect());
+    fn new(longest_slide: usize) -> Self {
+        Self { layers: Vec::new(), longest_slide }
+    }
+
+    fn depth(&self) -> u64 {
+        self.layers.len() as u64
+    }
+
+    fn push(&mut self, parents: usize, layer: &[Node]) {
+        let mut words = vec![0usize; (4 * parents * self.longest_slide).div_ceil(usize::BITS as usize)];
+        for node in layer {
+            let bit =
+                (4 * node.parent as usize + node.step as usize) * self.longest_slide + usize::from(node.count) - 1;
+            words[bit / usize::BITS as usize] |= 1 << (bit % usize::BITS as usize);
+        }
+        self.layers.push(BitVec::from_vec(words));
     }
 
     fn moves(&self, depth: u64, mut index: usize) -> Vec<Move> {
         let mut moves = Vec::new();
-        for layer in self.0[..depth as usize].iter().rev() {
-            let Link { parent, count, step } = layer[index];
-            moves.extend(std::iter::repeat_n(step, count.into()));
-            index = parent as usize;
+        for layer in self.layers[..depth as usize].iter().rev() {
+            let bit = layer.iter_ones().nth(index).expect("each node has a bit");
+            let (slide, count) = (bit / self.longest_slide, bit % self.longest_slide + 1);
+            moves.extend(std::iter::repeat_n(Move::ALL[slide % 4], count));
+            index = slide / 4;
         }
         moves.reverse();
         moves

@@ -1,20 +1,20 @@
 //! One attempt at a board with one width of beam: in a single search if it can, and else a line at a time.
 
 use super::{
-    beam::{Beam, End},
+    beam::{Beam, End, suits_network},
     peephole::shortened,
     score::Aim,
 };
 use crate::{
     Move, Result,
     tiles::{
-        Metric,
-        bounds::{Layout, first_line},
+        Metric, Symmetry,
+        bounds::{Layout, first_line, undone},
     },
 };
 
 #[derive(Default)]
-pub(super) struct Pass {
+pub(crate) struct Pass {
     pub moves: Option<Vec<Move>>,
     /// Proved: no solution has fewer moves.
     pub floor: u64,
@@ -25,21 +25,30 @@ pub(super) struct Pass {
 /// One search for the goal does better up to about this many cells, and on any board that is nearly solved.
 fn aim_for(layout: &Layout, metric: Metric) -> Aim {
     let (cells, most_cells) = (layout.size.cells(), if metric == Metric::SingleTile { 49 } else { 100 });
-    if cells <= most_cells || layout.manhattan().iter().sum::<u64>() <= 2 * cells as u64 {
-        Aim::Goal
-    } else {
-        Aim::Line
-    }
+    let is_near = layout.manhattan().iter().sum::<u64>() <= 2 * cells as u64;
+    if cells <= most_cells || suits_network(layout.size, metric) || is_near { Aim::Goal } else { Aim::Line }
 }
 
-/// Looks for a solution of fewer than `limit` moves.
-pub(super) fn run(
-    layout: &Layout,
-    metric: Metric,
-    (width, limit): (usize, u64),
-    proceed: &dyn Fn() -> Result<()>,
-) -> Result<Pass> {
-    let (mut pass, mut layout) = (Pass::default(), layout.clone());
+/// Looks for a solution within the beam's limit. Each `variant` is a different search: odd ones go from the goal to
+/// the board, and the rest of the number chooses among equally good ways to turn the board.
+pub(super) fn run(layout: &Layout, beam: Beam, variant: usize) -> Result<Pass> {
+    let is_backward = variant % 2 == 1;
+    let layout = if is_backward { layout.reversed() } else { layout.clone() };
+    // The network was fitted on boards at least as wide as high, whose blank belongs in the top left quarter.
+    let is_fitted = |symmetry: &Symmetry| {
+        let size = symmetry.size(layout.size);
+        let (x, y) = size.xy(symmetry.cell(layout.size, layout.home));
+        size.width() >= size.height() && 2 * x < size.width() && 2 * y < size.height()
+    };
+    let symmetries: Vec<Symmetry> = Symmetry::all().filter(is_fitted).collect();
+    let symmetry = symmetries[variant / 2 % symmetries.len()];
+    let mut pass = forward(layout.under(symmetry), beam)?;
+    pass.moves.iter_mut().flatten().for_each(|step| *step = symmetry.inverse().step(*step));
+    Ok(Pass { moves: pass.moves.map(|moves| if is_backward { undone(&moves) } else { moves }), ..pass })
+}
+
+fn forward(mut layout: Layout, beam: Beam) -> Result<Pass> {
+    let (mut pass, Beam { metric, limit, .. }) = (Pass::default(), beam);
     // The moves from the start, and in reverse order the stretches that will lead on to the true goal.
     let (mut moves, mut endings) = (Vec::new(), Vec::new());
     let mut corner = |layout: &mut Layout| {
@@ -55,7 +64,7 @@ pub(super) fn run(
         }
         if layout.manhattan_of(|label| aim.covers(layout.size, label)) != [0, 0] {
             let limit = limit.saturating_sub(metric.length(&moves) as u64);
-            let outcome = Beam { layout: &layout, metric, width, aim, limit, proceed }.search()?;
+            let outcome = Beam { limit, ..beam }.search(&layout, aim)?;
             pass.expanded += outcome.expanded;
             pass.generated += outcome.generated;
             if is_first && aim == Aim::Goal {

@@ -1,8 +1,12 @@
-//! How far from solved a position looks. This only guides the beam: it is no bound.
+//! A formula for how far from solved a position looks. It guides the searches that the network was not fitted for.
 //!
 //! A tile's *offset* is where it is, less where it belongs. Each tile is charged for its offset, and each pair of
 //! neighbours in the goal for the difference of their offsets, since tiles that have drifted together return cheaply.
 
+use super::{
+    evaluation::Evaluator,
+    network::{BLOCK, SPAN, differences},
+};
 use crate::{Move, Size, tiles::bounds::Layout};
 
 /// Which tiles a search is to bring home.
@@ -24,23 +28,19 @@ impl Aim {
 #[derive(Clone, Copy, Default)]
 struct Tile {
     weight: i32,
-    /// 1 if the search is to bring it home, else 0.
-    is_wanted: i32,
     /// Its neighbours in the goal, by direction, and the weight of each bond. A missing one has no weight.
     neighbours: [u16; 4],
     bonds: [i32; 4],
 }
 
-pub(super) struct Scorer {
-    /// An offset is `dy * pitch + dx`. The pitch leaves room for the difference of two.
-    pitch: i32,
+pub(super) struct Formula {
+    /// Each cell as `y * pitch + x`, and an offset likewise. The pitch leaves room for the difference of two offsets.
+    places: Vec<i32>,
     /// The tables' index for no offset.
     centre: i32,
     alone: Vec<i16>,
     /// By the difference of offsets and the neighbour's direction.
     apart: Vec<[i16; 4]>,
-    /// The horizontal and vertical length of an offset.
-    lengths: Vec<[i16; 2]>,
     tiles: Vec<Tile>,
 }
 
@@ -55,7 +55,7 @@ fn cost_apart([x, y]: [i32; 2]) -> [i16; 4] {
     [(-y, x), (-x, y), (x, y), (y, x)].map(|(past, aside)| drift + if past >= 2 && aside == 0 { 28 } else { 0 })
 }
 
-impl Scorer {
+impl Formula {
     /// The constants here and above were fitted on seeded random 5x5 and 9x9 boards.
     pub(super) fn new(layout: &Layout, aim: Aim) -> Self {
         let size = layout.size;
@@ -73,50 +73,57 @@ impl Scorer {
             let neighbours = Move::ALL.map(|step| size.step(label, step).filter(|&next| next != layout.home));
             Tile {
                 weight: weight(label),
-                is_wanted: is_wanted(label).into(),
                 neighbours: neighbours.map(|next| next.unwrap_or(0) as u16),
                 bonds: neighbours.map(|next| next.map_or(0, |next| weight(label).min(weight(next)))),
             }
         };
         Self {
-            pitch,
+            places: (0..size.cells()).map(|cell| size.xy(cell)).map(|(x, y)| y as i32 * pitch + x as i32).collect(),
             centre: rows / 2 * pitch + pitch / 2,
             alone: offsets().map(cost_alone).collect(),
             apart: offsets().map(cost_apart).collect(),
-            lengths: offsets().map(|offset| offset.map(|part| part.abs() as i16)).collect(),
             tiles: (0..size.cells()).map(tile).collect(),
         }
     }
 
-    /// Each label's offset. The blank's is never read with any weight.
-    pub(super) fn offsets(&self, layout: &Layout) -> Vec<i16> {
-        let place = |cell: usize| {
-            let (x, y) = layout.size.xy(cell);
-            y as i32 * self.pitch + x as i32
-        };
-        let mut offsets = vec![0; layout.labels.len()];
-        for (cell, &label) in layout.labels.iter().enumerate() {
-            offsets[label as usize] = (place(cell) - place(label as usize)) as i16;
-        }
-        offsets
+    /// On the goal.
+    pub(super) fn cursor(&self) -> Cursor<'_> {
+        let mut labels: Vec<u16> = (0..self.tiles.len() as u16).collect();
+        labels.resize(labels.len().next_multiple_of(BLOCK), 0);
+        Cursor { formula: self, labels, offsets: vec![0; self.tiles.len()] }
     }
+}
 
-    /// What a move of the blank adds to the offset of the tile that slides.
-    pub(super) fn shift(&self, step: Move) -> i16 {
-        [self.pitch as i16, 1, -1, -self.pitch as i16][step as usize]
-    }
+pub(super) struct Cursor<'a> {
+    formula: &'a Formula,
+    labels: Vec<u16>,
+    /// By label. The blank's is never read with any weight.
+    offsets: Vec<i32>,
+}
 
-    /// What shifting one tile adds to the score, and to the wanted tiles' distance from home along `axis`.
+impl Evaluator for Cursor<'_> {
     #[inline(always)]
-    pub(super) fn change(&self, offsets: &[i16], label: usize, shift: i16, axis: usize) -> (i32, i32) {
-        let (tile, before) = (&self.tiles[label], self.centre + i32::from(offsets[label]));
-        let after = before + i32::from(shift);
-        let mut change = tile.weight * i32::from(self.alone[after as usize] - self.alone[before as usize]);
+    fn load(&mut self, labels: &[u16]) {
+        for first in (0..self.labels.len()).step_by(SPAN) {
+            for cell in differences(&self.labels, labels, first) {
+                let label = usize::from(labels[cell]);
+                self.labels[cell] = labels[cell];
+                self.offsets[label] = self.formula.places[cell] - self.formula.places[label];
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn change(&self, from: usize, to: usize) -> i32 {
+        let (Formula { places, centre, alone, apart, tiles }, label) = (self.formula, usize::from(self.labels[from]));
+        let (tile, before) = (&tiles[label], centre + self.offsets[label]);
+        let after = before + places[to] - places[from];
+        let mut change = tile.weight * i32::from(alone[after as usize] - alone[before as usize]);
         for side in 0..4 {
-            let other = i32::from(offsets[usize::from(tile.neighbours[side])]);
-            let apart = |offset: i32| self.apart[(offset - other) as usize][side];
+            let other = self.offsets[usize::from(tile.neighbours[side])];
+            let apart = |offset: i32| apart[(offset - other) as usize][side];
             change += tile.bonds[side] * i32::from(apart(after) - apart(before));
         }
-        (change, tile.is_wanted * i32::from(self.lengths[after as usize][axis] - self.lengths[before as usize][axis]))
+        change
     }
 }

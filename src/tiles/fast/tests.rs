@@ -1,48 +1,35 @@
 use super::*;
-use crate::tiles::tests::{Truth, rng, size};
+use crate::{
+    Answer, Board, Control, Move, Status,
+    tiles::{
+        Metric,
+        layers::Layers,
+        tests::{rng, size},
+    },
+};
 use rand::seq::{IndexedRandom, SliceRandom};
-use std::collections::{HashMap, VecDeque};
 
 fn fast(board: &Board, goal: &Board, metric: Metric, nodes: u64) -> Answer {
     let (effort, control) = (Effort::Nodes(nodes), &Control::default());
     let request = Request { metric, within: None, effort, deadline: None, memory: 1 << 30, stage: "", control };
-    solve(board, goal, &request).unwrap()
+    improved(board, goal, Answer::without_search(Status::Bounded, None, 0), 1.0, &request).unwrap()
 }
 
-fn scrambled(goal: &Board, steps: usize, seed: u64) -> (Board, Vec<Move>) {
+pub(super) fn scrambled(goal: &Board, steps: usize, seed: u64) -> (Board, Vec<Move>) {
     let (mut board, mut rng) = (goal.clone(), rng(seed));
     let moves = (0..steps).map(|_| *Move::ALL.choose(&mut rng).unwrap()).filter(|&step| board.slide(step)).collect();
     (board, moves)
-}
-
-fn multi_tile_distances(goal: &Board) -> Vec<(Board, u64)> {
-    let (mut seen, mut queue) = (HashMap::from([(goal.clone(), 0)]), VecDeque::from([goal.clone()]));
-    let mut all = Vec::new();
-    while let Some(board) = queue.pop_front() {
-        let distance = seen[&board];
-        for step in Move::ALL {
-            let mut next = board.clone();
-            while next.slide(step) {
-                seen.entry(next.clone()).or_insert_with(|| {
-                    queue.push_back(next.clone());
-                    distance + 1
-                });
-            }
-        }
-        all.push((board, distance));
-    }
-    all
 }
 
 #[test]
 fn the_bounds_hold_at_any_effort_and_meet_in_the_end() {
     let goals = [size(3, 3), size(2, 4), size(2, 2), size(1, 4)].map(Board::blank_last);
     for goal in goals.into_iter().chain([Board::snail(size(3, 3)), Board::snail(size(3, 2))]) {
-        let truth = Truth::new(&goal);
-        let single = truth.boards(1).into_iter().map(|board| (truth.distance(&board).unwrap().into(), board));
-        let single: Vec<_> = single.map(|(distance, board)| (board, distance)).collect();
-        for (metric, all) in [(Metric::SingleTile, single), (Metric::MultiTile, multi_tile_distances(&goal))] {
-            for (board, distance) in all.iter().step_by(all.len().div_ceil(20)) {
+        for metric in [Metric::SingleTile, Metric::MultiTile] {
+            let truth = Layers::new(&goal, metric);
+            for seed in 0..12 {
+                let board = &Board::random(&goal, &mut rng(seed));
+                let distance = &u64::from(truth.distance(board));
                 for nodes in [0, 3000, 20_000] {
                     let answer = fast(board, &goal, metric, nodes);
                     assert!((answer.lower_bound..=answer.length().unwrap()).contains(distance), "{board}");
@@ -54,7 +41,6 @@ fn the_bounds_hold_at_any_effort_and_meet_in_the_end() {
     }
 }
 
-/// Past 16 cells the keys are hashes, and the bound takes another path.
 #[test]
 fn the_bound_on_larger_boards_agrees_with_the_exact_solver() {
     let (cache, mut proved) = (tempfile::tempdir().unwrap(), 0);
@@ -80,7 +66,7 @@ fn any_shape_reaches_any_goal_in_either_metric() {
             tiles.shuffle(&mut rng);
             let goal = Board::new(size(width, height), tiles).unwrap();
             for board in [Board::random(&goal, &mut rng), scrambled(&goal, 3000, 1).0] {
-                let (answer, mut played) = (fast(&board, &goal, metric, 2_000_000), board.clone());
+                let (answer, mut played) = (fast(&board, &goal, metric, 300_000), board.clone());
                 assert!(answer.lower_bound <= answer.length().unwrap());
                 assert!(answer.moves.unwrap().into_iter().all(|step| played.slide(step)) && played == goal);
             }
@@ -97,11 +83,11 @@ fn a_huge_board_near_its_goal_gets_a_short_solution() {
 
 #[test]
 fn the_beam_is_far_ahead_of_the_constructive_solver() {
-    for side in [6, 10] {
+    for (side, nodes) in [(6, 100_000), (12, 1_500_000)] {
         let goal = Board::blank_last(size(side, side));
         let board = Board::random(&goal, &mut rng(2));
         let [constructed, searched] =
-            [0, 6_000_000].map(|nodes| fast(&board, &goal, Metric::SingleTile, nodes).length().unwrap());
+            [0, nodes].map(|nodes| fast(&board, &goal, Metric::SingleTile, nodes).length().unwrap());
         assert!(10 * searched < 6 * constructed, "{searched} against {constructed}");
     }
 }
@@ -114,4 +100,54 @@ fn the_peephole_keeps_the_effect_and_shortens() {
         assert!(short.iter().all(|&step| played.slide(step)) && played == board);
         assert!(short.len() < moves.len() && (goal.size().cells() > 4 || short.len() <= 6));
     }
+}
+
+#[test]
+fn the_network_comes_near_the_optimum_with_few_nodes() {
+    let (goal, cache) = (Board::blank_last(size(4, 3)), tempfile::tempdir().unwrap());
+    let boards: Vec<Board> = (0..20).map(|seed| Board::random(&goal, &mut rng(seed))).collect();
+    let exact = crate::Solver::new(&goal).cache_dir(cache.path()).solve_many(&boards).unwrap();
+    let optimal: u64 = exact.iter().map(|answer| answer.lower_bound).sum();
+    let found: u64 = boards.iter().map(|board| fast(board, &goal, Metric::SingleTile, 10_000).length().unwrap()).sum();
+    assert!((optimal..=optimal * 103 / 100).contains(&found), "{found} against {optimal}");
+}
+
+/// A score is a sum of changes, so it must not depend on the way to a position.
+#[test]
+fn the_network_scores_every_way_alike() {
+    for (width, height) in [(3, 2), (5, 5), (9, 8)] {
+        let (size, mut rng) = (size(width, height), rng(3));
+        let (network, mut labels) = (evaluation::network_for(size), Vec::from_iter(0..size.cells() as u16));
+        labels.resize(size.cells().next_multiple_of(network::BLOCK), 0);
+        let (mut cursor, mut blank) = (network::Cursor::new(&network, 0), 0);
+        let mut play = |step: Move| {
+            let from = size.step(blank, step)?;
+            cursor.load(&labels);
+            let change = cursor.change(from, blank);
+            labels.swap(from, std::mem::replace(&mut blank, from));
+            Some(change)
+        };
+        for _ in 0..200 {
+            (0..5).for_each(|_| _ = play(*Move::ALL.choose(&mut rng).unwrap()));
+            // Three times round a square restores it.
+            let lap = [Move::Right, Move::Down, Move::Left, Move::Up];
+            for back in [Move::Left, Move::Up] {
+                play(back);
+            }
+            let changes: Vec<i32> = lap.repeat(3).into_iter().map(|step| play(step).unwrap()).collect();
+            assert!(changes.iter().sum::<i32>() == 0 && changes.iter().any(|&change| change != 0), "{changes:?}");
+        }
+    }
+}
+
+#[test]
+fn a_wide_beam_gives_the_same_moves_on_any_number_of_threads() {
+    let goal = Board::blank_last(size(5, 4));
+    let board = Board::random(&goal, &mut rng(4));
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let answer = pool.install(|| fast(&board, &goal, Metric::SingleTile, 400_000));
+        (answer.moves, answer.lower_bound, answer.generated)
+    });
+    assert_eq!(one, three);
 }

@@ -316,6 +316,10 @@ impl Solver {
         Job::open(dir, folder::FORMAT, &spec, shard, &self.control).map(Some)
     }
 
+    pub(crate) fn set_control(&mut self, control: Control) {
+        self.control = control;
+    }
+
     pub(crate) fn frame(&self) -> &Frame {
         &self.frame
     }
