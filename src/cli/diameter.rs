@@ -6,11 +6,10 @@ use super::{
     output::{Output, warn},
 };
 use optile::{
-    Error, Result, Size, StopReason,
-    runtime::{job::JobFolder, write_atomic},
-    tiles::diameter::{self, Accounting, Claim, Findings, Puzzle, Question, Solved},
+    Board, Error, Result, Size, StopReason,
+    runtime::write_atomic,
+    tiles::diameter::{Accounting, Diameter, Findings, Status},
 };
-use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
 const MISSING_UNITS_SHOWN: usize = 8;
@@ -20,9 +19,10 @@ const MISSING_UNITS_SHOWN: usize = 8;
 #[command(after_help = "Examples:
   optile diameter --size 3x3 --antipodes
   optile diameter --size 4x3 --at-most 52
-  optile diameter --size 4x4 --work-dir work --out proof.json && optile check proof.json")]
+  optile diameter --size 4x4 --certificate proof.paths && optile check proof.paths --strict
+  optile diameter --size 6x3 --work-dir work --time-limit 1h --certificate bounds.paths")]
 pub(super) struct Args {
-    /// The board's width and height, from 2x2 up to 4x4, 5x3 or 7x2
+    /// The board's width and height, from 2x2 up to 4x4, 6x3 or 9x2. On 18 cells it narrows the bounds until it is stopped
     #[arg(long, value_name = "WxH")]
     size: Size,
     #[command(flatten)]
@@ -36,7 +36,10 @@ pub(super) struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// Write the certificate, for `optile check`
+    /// Write a certificate with every path of the proof, for `optile check --strict`
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
+    /// Write a short JSON certificate. `optile check` may have to take part of it on trust
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -46,53 +49,74 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    Puzzle::check_size(args.size)?;
-    let unbounded = if args.antipodes { Claim::Antipodes } else { Claim::Exact };
-    let claim = args.at_most.map_or(unbounded, Claim::AtMost);
-    let question = Question { puzzle: Puzzle::new(args.goal.board(args.size)?)?, claim };
-    let run = args.run.start()?;
-    let job = args.job.open(diameter::FORMAT, &question.spec(), &run.control)?;
-    args.out.as_deref().map_or(Ok(()), check_destination)?;
-    let findings = diameter::prove(&question, job.as_ref(), run.memory, &run.control)?;
-    drop((job, run));
-    present(&question, &findings, args.json, args.out.as_deref())
+    Diameter::check_size(args.size)?;
+    let mut proof = Diameter::new(&args.goal.board(args.size)?)?.shard(args.job.shard());
+    if args.antipodes {
+        proof = proof.antipodes();
+    }
+    proof = args.at_most.into_iter().fold(proof, Diameter::at_most);
+    proof = args.job.work_dir.iter().fold(proof, Diameter::work_dir);
+    let files = Files::new(args.out.as_deref(), args.certificate.as_deref(), args.job.work_dir.as_deref())?;
+    let findings = within(proof, &files, &args.run, Diameter::prove)?;
+    present(&findings, args.json, &files)
 }
 
 /// `optile job merge`: prints what one process would have. While a unit is missing, says which and gives `Exit::Stopped`.
-pub(super) fn merge(folder: &JobFolder, args: &MergeArgs) -> Result<Exit> {
-    let question = Question::of(folder)?;
-    let findings = diameter::merge(&question, folder, &args.run.start()?.control)?;
-    present(&question, &findings, args.json, args.out.as_deref())
+pub(super) fn merge(args: &MergeArgs) -> Result<Exit> {
+    let files = Files::new(args.out.as_deref(), args.certificate.as_deref(), None)?;
+    let findings = within(Diameter::of_folder(&args.dir)?, &files, &args.run, Diameter::merge)?;
+    present(&findings, args.json, &files)
 }
 
-/// A mistyped `--out` should fail before the proof, not after it.
-fn check_destination(path: &Path) -> Result<()> {
-    if path.is_dir() {
-        return Err(Error::input("--out", format!("{} is a folder; name a file", path.display())));
-    }
-    match path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
-        Some(folder) => Err(Error::input("--out", format!("the folder {} does not exist", folder.display()))),
-        None => Ok(()),
+/// Runs `work` within the command line's limits, with its progress on show.
+fn within(proof: Diameter, files: &Files, args: &RunArgs, work: fn(&Diameter) -> Result<Findings>) -> Result<Findings> {
+    let run = args.start()?;
+    work(&files.paths.into_iter().fold(proof, Diameter::certificate).memory(run.memory).control(run.control.clone()))
+}
+
+/// The certificates that were asked for.
+struct Files<'a> {
+    summary: Option<&'a Path>,
+    paths: Option<&'a Path>,
+}
+
+impl<'a> Files<'a> {
+    fn new(summary: Option<&'a Path>, paths: Option<&'a Path>, work_dir: Option<&Path>) -> Result<Self> {
+        for (flag, path) in [("--out", summary), ("--certificate", paths)] {
+            path.map_or(Ok(()), |path| check_destination(flag, path, work_dir))?;
+        }
+        Ok(Files { summary, paths })
     }
 }
 
-fn present(question: &Question, findings: &Findings, as_json: bool, certificate_path: Option<&Path>) -> Result<Exit> {
-    let written = match (certificate_path, &findings.certificate) {
-        (Some(path), Some(certificate)) => write_atomic(path, |file| {
-            serde_json::to_writer(&mut *file, certificate)?;
+/// A mistyped name should fail before the proof, not after it.
+fn check_destination(flag: &str, path: &Path, work_dir: Option<&Path>) -> Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir());
+    match folder {
+        _ if path.is_dir() => Err(Error::input(flag, format!("{} is a folder; name a file", path.display()))),
+        // The job is about to make that one.
+        Some(folder) if work_dir.is_some_and(|dir| dir.starts_with(folder)) => Ok(()),
+        Some(folder) => Err(Error::input(flag, format!("the folder {} does not exist", folder.display()))),
+        None => Output::to(Some(path)).map(drop),
+    }
+}
+
+fn present(findings: &Findings, as_json: bool, files: &Files) -> Result<Exit> {
+    let written = match (files.summary, &findings.summary) {
+        (Some(path), Some(summary)) => write_atomic(path, |file| {
+            serde_json::to_writer(&mut *file, summary)?;
             file.write_all(b"\n")
         }),
-        (Some(path), None) => {
-            warn(&format!("{} was not written: only a complete upper-bound proof has a certificate", path.display()));
-            Ok(())
-        }
-        (None, _) => Ok(()),
+        _ => Ok(()),
     };
+    for path in [files.summary, files.paths].into_iter().flatten().filter(|_| findings.summary.is_none()) {
+        warn(&format!("{} was not written: only a complete upper-bound proof has a certificate", path.display()));
+    }
     let mut out = Output::stdout();
     if as_json {
-        out.json(&to_json(question, findings))?;
+        out.json(findings)?;
     } else {
-        out.line(to_text(question, findings)?.join("\n"))?;
+        out.line(to_text(findings)?.join("\n"))?;
     }
     out.flush()?;
     written?;
@@ -101,17 +125,18 @@ fn present(question: &Question, findings: &Findings, as_json: bool, certificate_
             warn(&unfinished(findings, reason));
             Exit::Stopped
         }
-        None if findings.counterexamples.is_empty() => Exit::Answered,
+        None if findings.status == Status::Proved => Exit::Answered,
         None => Exit::No,
     })
 }
 
 fn unfinished(findings: &Findings, reason: StopReason) -> String {
     let missing = &findings.missing_units;
-    let state = findings.units.map_or("the cover has not begun".into(), |units| {
+    let pass = if findings.summary.is_some() { "the next pass" } else { "the cover" };
+    let state = findings.units.map_or(format!("{pass} has not begun"), |units| {
         let mut names: Vec<String> = missing.iter().take(MISSING_UNITS_SHOWN).map(u64::to_string).collect();
         names.extend((missing.len() > names.len()).then(|| "...".into()));
-        format!("{} of {units} units are missing ({})", missing.len(), names.join(", "))
+        format!("in {pass}, {} of {units} units are missing ({})", missing.len(), names.join(", "))
     });
     match reason {
         StopReason::OtherShards => format!("{state}; run the remaining shards, then `optile job merge`"),
@@ -119,70 +144,55 @@ fn unfinished(findings: &Findings, reason: StopReason) -> String {
     }
 }
 
-/// Every position at the greatest distance, if the proof found them all.
-fn antipodes(findings: &Findings) -> Option<&[Vec<u32>]> {
-    findings.certificate.as_ref()?.antipodes.as_deref()
-}
-
-fn to_json(question: &Question, findings: &Findings) -> Value {
-    let goal = &question.puzzle.goal;
-    let status = match findings.stopped {
-        Some(_) => "stopped",
-        None if findings.counterexamples.is_empty() => "proved",
-        None => "refuted",
-    };
-    json!({
-        "size": goal.size().to_string(),
-        "goal": goal.tiles(),
-        "at_most": question.at_most(),
-        "status": status,
-        "lower_bound": findings.witness.as_ref().map_or(0, Solved::length),
-        "upper_bound": findings.upper_bound,
-        "witness": findings.witness,
-        "antipodes": antipodes(findings).unwrap_or_default(),
-        "antipodes_complete": antipodes(findings).is_some(),
-        "counterexamples": findings.counterexamples.iter().map(|(tiles, _)| tiles).collect::<Vec<_>>(),
-        "accounting": findings.certificate.as_ref().map(|certificate| &certificate.accounting),
-    })
-}
-
-fn to_text(question: &Question, findings: &Findings) -> Result<Vec<String>> {
-    let puzzle = &question.puzzle;
-    let mut lines = vec![format!("{} board, goal {}", puzzle.goal.size(), puzzle.goal), verdict(question, findings)];
-    for (tiles, distance) in &findings.counterexamples {
-        lines.push(format!("  {}  needs {distance} moves", puzzle.board_of(tiles)?));
+fn to_text(findings: &Findings) -> Result<Vec<String>> {
+    let board = |tiles: &[u32]| Board::new(findings.size, tiles.to_vec());
+    let mut lines = vec![format!("{} board, goal {}", findings.size, board(&findings.goal)?), verdict(findings)];
+    let bound = findings.lower_bound;
+    let is_optimal = findings.witness.as_ref().is_none_or(|witness| witness.length() == bound);
+    for (tiles, distance) in findings.counterexamples.iter().zip(&findings.counterexample_distances) {
+        lines.push(format!("  {}  needs {}{distance} moves", board(tiles)?, if is_optimal { "" } else { "at least " }));
     }
     if let Some(witness) = &findings.witness {
-        let (board, length) = (puzzle.board_of(&witness.tiles)?, witness.length());
-        lines.push(format!("Lower bound {length}: {board} has this optimal solution, in moves of the blank:"));
+        let solution = match is_optimal {
+            true => "this optimal solution".into(),
+            false => format!("no shorter solution, and this one of {}", witness.length()),
+        };
+        lines.push(format!("Lower bound {bound}: {} has {solution}, in moves of the blank:", board(&witness.tiles)?));
         lines.push(format!("  {}", witness.blank_moves));
     }
-    match (&findings.certificate, findings.upper_bound) {
-        (Some(certificate), _) => {
-            let (upper_bound, sums) = (certificate.upper_bound, &certificate.accounting);
-            lines.push(format!("Upper bound {upper_bound}: all {} positions are settled, by", sums.positions));
+    match (findings.upper_bound, &findings.accounting) {
+        (Some(bound), Some(sums)) => {
+            lines.push(format!("Upper bound {bound}: all {} positions are settled, by", sums.positions));
             lines.extend(accounting_rows(sums));
         }
-        (None, Some(bound)) => lines.push(format!("Upper bound {bound}: from the depths of the two tables alone")),
-        (None, None) => {}
+        (Some(bound), None) => lines.push(format!("Upper bound {bound}: from the depths of the two tables alone")),
+        (None, _) => {}
     }
-    if let Some(antipodes) = antipodes(findings).filter(|_| question.at_most().is_none()) {
-        lines.push(format!("Antipodes, the complete list of {}:", antipodes.len()));
-        for tiles in antipodes {
-            lines.push(format!("  {}", puzzle.board_of(tiles)?));
+    if findings.antipodes_complete && findings.at_most.is_none() {
+        lines.push(format!("Antipodes, the complete list of {}:", findings.antipodes.len()));
+        for tiles in &findings.antipodes {
+            lines.push(format!("  {}", board(tiles)?));
         }
     }
     Ok(lines)
 }
 
-fn verdict(question: &Question, findings: &Findings) -> String {
-    match (question.at_most(), findings.upper_bound.filter(|_| findings.stopped.is_none())) {
-        (_, None) => "Not proved: the work is unfinished.".into(),
-        (None, Some(moves)) => format!("Proved: the greatest distance from this goal is {moves} single-tile moves."),
-        (Some(moves), _) if findings.counterexamples.is_empty() => {
+fn verdict(findings: &Findings) -> String {
+    let lower = findings.lower_bound;
+    match (findings.status, findings.at_most, findings.upper_bound.filter(|_| findings.summary.is_some())) {
+        (Status::Proved, None, _) => {
+            format!("Proved: the greatest distance from this goal is {lower} single-tile moves.")
+        }
+        (Status::Proved, Some(moves), _) => {
             format!("Proved: no position is more than {moves} single-tile moves from this goal.")
         }
-        (Some(moves), _) => format!("Refuted: {moves} single-tile moves do not always reach this goal."),
+        (Status::Refuted, Some(moves), _) => {
+            format!("Refuted: {moves} single-tile moves do not always reach this goal.")
+        }
+        (_, _, Some(upper)) => {
+            format!("Proved so far: the greatest distance from this goal is from {lower} to {upper} single-tile moves.")
+        }
+        _ => "Not proved: the work is unfinished.".into(),
     }
 }
 

@@ -47,7 +47,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
             match folder.kind() {
                 "solve" => solve::merge(&args),
                 "bench" => bench::merge(&args),
-                "diameter" => diameter::merge(&folder, &args),
+                "diameter" => diameter::merge(&args),
                 "bfs" => bfs::merge(&args),
                 kind => Err(Error::input(
                     args.dir.display(),

@@ -1,12 +1,10 @@
 //! Flags that several commands share.
 
 use optile::{
-    Board, Control, Notation, Result, Size,
+    Board, Notation, Result, Size,
     io::{Goal, Source},
     runtime::{
         Shard,
-        job::Job,
-        store::Format,
         units::{parse_bytes, parse_duration},
     },
 };
@@ -44,11 +42,6 @@ impl JobArgs {
     pub(super) fn shard(&self) -> Shard {
         self.shard.unwrap_or(Shard::WHOLE)
     }
-
-    /// The job in `--work-dir`, if one was given.
-    pub(super) fn open(&self, format: Format, spec: &serde_json::Value, control: &Control) -> Result<Option<Job>> {
-        self.work_dir.as_deref().map(|dir| Job::open(dir, format, spec, self.shard(), control)).transpose()
-    }
 }
 
 #[derive(clap::Args)]
@@ -61,6 +54,9 @@ pub(super) struct MergeArgs {
     /// Write what the job's own --out would
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
+    /// For a diameter job: write what its own --certificate would
+    #[arg(long, value_name = "FILE")]
+    pub certificate: Option<PathBuf>,
     /// For a solve job: whose direction the letters name
     #[arg(long, default_value = "tile")]
     pub notation: Notation,

@@ -153,7 +153,7 @@ pub fn is_awaiting_input() -> bool {
     AWAITING_INPUT.load(Relaxed)
 }
 
-struct StandardInput;
+pub(crate) struct StandardInput;
 
 #[cfg(unix)]
 impl StandardInput {

@@ -6,18 +6,11 @@ use super::{
 };
 use crate::{
     Board, Error, Notation, Result, Solver, Status,
+    check::Checker,
     io::render::plot::{Axis, Plot, Scale, Series},
-    runtime::{
-        job::{Job, Progress, Shard},
-        store,
-    },
-    tiles::TileSpace,
-    tiles::{
-        bounds,
-        diameter::{self, Puzzle, Question},
-    },
+    runtime::write_atomic,
+    tiles::{TileSpace, bounds, diameter::Diameter},
 };
-use optile_check as check;
 
 const SMALL_SIZES: [&str; 7] = ["2x2", "3x2", "4x2", "3x3", "5x2", "4x3", "6x2"];
 
@@ -111,39 +104,30 @@ fn eighty(bench: &Bench) -> Result<Findings> {
 fn by_cover(size: &str, bench: &Bench) -> Result<Findings> {
     let note = format!(
         "For the goal with the blank last. A coset cover settles every position, without counting the layers. \
-         The checker reads its certificate, diameter-{size}.json. Work that is already in work/{size} is not done again."
+         The checker replays its certificate, diameter-{size}.paths, and takes nothing on trust. \
+         Work that is already in work/{size} is not done again."
     );
     let mut findings = Findings { note, ..Findings::default() };
     findings.record("diameter", cover(size, bench)?);
     Ok(findings)
 }
 
-/// The diameter, if the proof's bounds meet and the checker accepts it. Otherwise, what went wrong.
+/// The diameter, if the checker accepts its proof with nothing on trust. Otherwise, what went wrong.
 fn cover(size: &str, bench: &Bench) -> Result<String> {
     let Bench { dir, memory, control } = *bench;
-    let question = Question { puzzle: Puzzle::new(Board::blank_last(size.parse()?))?, claim: diameter::Claim::Exact };
-    let job = Job::open(&dir.join("work").join(size), diameter::FORMAT, &question.spec(), Shard::WHOLE, control)?;
-    let findings = diameter::prove(&question, Some(&job), memory, control)?;
+    let (proof, paths) =
+        (Diameter::new(&Board::blank_last(size.parse()?))?, dir.join(format!("diameter-{size}.paths")));
+    let proof = proof.work_dir(dir.join("work").join(size)).certificate(&paths);
+    let findings = proof.memory(memory).control(control.clone()).prove()?;
     if let Some(reason) = findings.stopped {
         return Err(Error::Stopped(reason));
     }
-    let Some(certificate) = findings.certificate else { return Ok("no certificate".into()) };
-    let (lower, upper, json) = (certificate.lower_bound, certificate.upper_bound, serde_json::json!(certificate));
-    store::write_atomic(&dir.join(format!("diameter-{size}.json")), |file| writeln!(file, "{json}"))?;
-    control.report(Progress::new(format!("checking the {size} certificate"), 0, 0));
-    // The checker knows nothing of limits, so it runs on a thread that a stop can leave behind.
-    let (sender, verdict) = std::sync::mpsc::channel();
-    std::thread::Builder::new()
-        .spawn(move || sender.send(check::certificate(&json)).is_ok())
-        .map_err(Error::io("start", "the checker's thread"))?;
-    loop {
-        control.check()?;
-        return Ok(match verdict.recv_timeout(std::time::Duration::from_millis(100)) {
-            Err(std::sync::mpsc::RecvTimeoutError::Timeout) => continue,
-            Err(fault) => format!("the checker gave no verdict: {fault}"),
-            Ok(Err(fault)) => format!("refused: {fault}"),
-            Ok(Ok(_)) if lower == upper => lower.to_string(),
-            Ok(Ok(_)) => format!("{lower} to {upper}"),
-        });
-    }
+    let summary = serde_json::json!(findings.summary);
+    write_atomic(&dir.join(format!("diameter-{size}.json")), |file| writeln!(file, "{summary}"))?;
+    let verdict = Checker::default().memory(memory).control(control.clone()).file(&paths)?;
+    Ok(match verdict.fault {
+        Some(fault) => format!("refused: {fault}"),
+        None if !verdict.is_proof() => format!("not proved: {}", verdict.assumes.join(" ")),
+        None => findings.lower_bound.to_string(),
+    })
 }

@@ -3,6 +3,7 @@
 pub mod analysis;
 mod board;
 pub mod bounds;
+pub mod certificate;
 pub mod databases;
 pub mod diameter;
 pub mod estimate;
@@ -12,6 +13,7 @@ pub(crate) mod ida;
 #[cfg(test)]
 pub(crate) mod layers;
 mod moves;
+pub(crate) mod narrow;
 mod packed;
 pub mod pdb;
 mod size;

@@ -135,6 +135,38 @@ fn shards_and_threads_give_the_same_certificate_and_a_missing_shard_gives_none()
 }
 
 #[test]
+fn a_certificate_with_paths_passes_a_strict_check_and_an_unknown_claim_does_not() {
+    let dir = tempfile::tempdir().unwrap();
+    let (paths, summary) = (dir.path().join("proof.paths"), dir.path().join("proof.json"));
+    let strictly = |path: &Path| feed(optile().args(["check", "--strict", "--json"]).arg(path), b"");
+    for flags in ["--size 2x2", "--size 3x3 --goal snail --antipodes", "--size 2x4 --at-most 40", "--size 4x2"] {
+        diameter(flags, &[("--certificate", &paths), ("--out", &summary)]).exits(0);
+        assert_eq!(strictly(&paths).exits(0).json()["assumes"], json!([]), "{flags}");
+    }
+    fs::write(&summary, fs::read_to_string(&summary).unwrap().replacen('{', r#"{"record": true,"#, 1)).unwrap();
+    let verdict = strictly(&summary).exits(1).json();
+    assert!(verdict["valid"] == true && verdict["assumes"][0].as_str().unwrap().contains("record"));
+    let bytes = fs::read(&paths).unwrap();
+    feed(optile().args(["check", "-"]), &bytes[..bytes.len() - 1]).exits(1).says("cut short");
+}
+
+#[test]
+fn shards_give_the_same_paths_and_work_without_paths_is_done_again() {
+    let dir = tempfile::tempdir().unwrap();
+    let [work, whole, merged] = ["work", "whole.paths", "merged.paths"].map(|name| dir.path().join(name));
+    diameter("--size 3x3", &[("--certificate", &whole)]).exits(0);
+    diameter("--size 3x3 --shard 0/2", &[("--work-dir", &work)]).exits(3);
+    diameter("--size 3x3 --shard 1/2", &[("--work-dir", &work), ("--certificate", &merged)]).exits(3);
+    let merge = || merge(&work, &["--certificate", merged.to_str().unwrap()]);
+    merge().exits(3).says("without their paths");
+    assert!(!merged.exists());
+    diameter("--size 3x3 --shard 0/2", &[("--work-dir", &work), ("--certificate", &merged)]).exits(0);
+    fs::remove_file(&merged).unwrap();
+    merge().exits(0);
+    assert_eq!(fs::read(merged).unwrap(), fs::read(whole).unwrap());
+}
+
+#[test]
 fn the_portable_path_gives_the_same_certificate() {
     let dir = tempfile::tempdir().unwrap();
     let out = dir.path().join("proof.json");
@@ -302,10 +334,12 @@ fn the_checker_never_panics_on_a_wild_field() {
 fn bad_requests_are_refused_at_once() {
     for (flags, message) in [
         ("--size 5x5", "too large"),
-        ("--size 8x2", "too large"),
+        ("--size 10x2", "too large"),
         ("--size 4000x4000", "too large"),
         ("--size 1x5", "two rows and two columns"),
         ("--size 4x4 --memory 100M", "raise --memory"),
+        ("--size 4x3 --memory 24M", "raise --memory"),
+        ("--size 4x4 --certificate no/such/folder/proof.paths", "does not exist"),
         ("--size 3x3 --goal 1,2,3,0", "--goal"),
         ("--size 3x3 --at-most -1", "--at-most"),
         ("--size 3x3 --at-most 31 --antipodes", "cannot be used with"),

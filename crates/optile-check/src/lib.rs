@@ -9,6 +9,7 @@ macro_rules! ensure {
     };
 }
 
+mod board;
 pub mod diameter;
 pub mod hanoi;
 pub mod hanoi_table;
@@ -17,6 +18,7 @@ pub mod multi_tile_table;
 pub mod replay;
 pub mod steiner;
 pub mod table;
+mod tiles;
 mod verdict;
 
 pub use json::parse;
@@ -36,8 +38,12 @@ pub fn certificate(certificate: &serde_json::Value) -> Verdict {
 /// The first fault found in it, or the limit that ended the check.
 pub fn certificate_within(certificate: &serde_json::Value, limits: &Limits) -> Verdict {
     match certificate["kind"].as_str() {
+        Some("board") => board::check(certificate, limits),
         Some("steiner") => steiner::check(certificate),
         Some("diameter") => diameter::check(certificate, limits),
-        _ => Err(format!("expected the kind \"steiner\" or \"diameter\", found {}", certificate["kind"]).into()),
+        _ => {
+            Err(format!("expected the kind \"board\", \"steiner\" or \"diameter\", found {}", certificate["kind"])
+                .into())
+        }
     }
 }

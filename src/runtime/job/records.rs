@@ -75,6 +75,10 @@ impl Records {
         Ok(())
     }
 
+    pub(crate) fn has(&self, group: u64) -> bool {
+        self.runs.contains_key(&group)
+    }
+
     /// As [`Records::read`], but forgets them, so that the next call gives only what is new.
     pub(crate) fn take<T: DeserializeOwned>(&mut self, group: u64) -> Result<Vec<T>> {
         let records = self.read(group);

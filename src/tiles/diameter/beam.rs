@@ -5,8 +5,8 @@
 
 use super::{
     move_tables::{Node, View},
-    order::Order,
-    split::{Split, cells_of},
+    order::{Order, ShortOrder},
+    split::{MOVES, Split, cells_of},
     tables::Tables,
 };
 use crate::{Control, Move, Result, runtime::cpu};
@@ -26,12 +26,9 @@ pub(super) fn score(split: &Split, depth: u32, position: &[u8]) -> i16 {
         + tiles.map(|(cell, &home)| tile_score(split.apart(cell, home.into()) as i16)).sum::<i16>()
 }
 
-/// The moves in the order of `Split::step`'s directions.
-const MOVES: [Move; 4] = [Move::Up, Move::Down, Move::Left, Move::Right];
-
 #[derive(Clone, Copy)]
 struct Item {
-    node: Node,
+    node: Node<ShortOrder>,
     /// The position, four bits a cell.
     cells: u64,
     /// Relative to the start.
@@ -50,16 +47,16 @@ struct Slide {
 }
 
 pub(super) struct Beam<'a> {
-    tables: &'a Tables,
-    terrain: View<'a>,
+    tables: &'a Tables<ShortOrder>,
+    moves: View<'a, ShortOrder>,
     slides: [[Slide; 4]; 16],
 }
 
 impl<'a> Beam<'a> {
-    pub fn new(tables: &'a Tables) -> Self {
+    pub fn new(tables: &'a Tables<ShortOrder>) -> Self {
         let slides =
             std::array::from_fn(|blank| std::array::from_fn(|direction| slide(&tables.cosets.split, blank, direction)));
-        Beam { tables, terrain: tables.terrain.view(), slides }
+        Beam { tables, moves: tables.moves.view(), slides }
     }
 
     /// Keeps the best `width` nodes of each layer.
@@ -73,7 +70,7 @@ impl<'a> Beam<'a> {
 
     #[inline(always)]
     fn sweep(&self, position: &[u8], bound: u32, width: usize, control: &Control) -> Result<Option<Vec<Move>>> {
-        let (terrain, split) = (self.terrain, &self.tables.cosets.split);
+        let (moves, split) = (self.moves, &self.tables.cosets.split);
         let (mut layer, mut next) = (vec![self.root(position)], Vec::new());
         let mut seen = vec![0; (4 * width).next_power_of_two()];
         let hash_shift = 64 - seen.len().ilog2();
@@ -83,7 +80,7 @@ impl<'a> Beam<'a> {
         for spare in (0..=bound).rev() {
             control.check()?;
             for (index, item) in layer.iter().enumerate().filter(|(_, item)| item.depth <= 1) {
-                let ending = terrain
+                let ending = moves
                     .entry(item.node)
                     .and_then(|blank| self.tables.two.solve(split, blank, item.node.order(), spare));
                 if let Some(ending) = ending {
@@ -98,7 +95,7 @@ impl<'a> Beam<'a> {
                 let child = self.child(&layer[link as usize / 4], link as usize % 4);
                 let slot = &mut seen[(child.cells.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> hash_shift) as usize];
                 if std::mem::replace(slot, child.cells) != child.cells {
-                    terrain.prefetch(child.node);
+                    moves.prefetch(child.node);
                     next.push(child);
                     made.push(link);
                 }
@@ -114,10 +111,10 @@ impl<'a> Beam<'a> {
         let Tables { cosets, one, .. } = self.tables;
         let homes: Vec<usize> = cells_of(cosets.split.region_homes()).collect();
         let tiles = position.iter().filter_map(|&home| homes.binary_search(&home.into()).ok()).chain(homes.len()..8);
-        let order = Order(tiles.enumerate().map(|(slot, tile)| (tile as u32) << (3 * slot)).sum());
+        let order = ShortOrder::from_bits(tiles.enumerate().map(|(slot, tile)| (tile as u64) << (3 * slot)).sum());
         let coset = cosets.coset_of(position);
         Item {
-            node: self.terrain.root(0, coset, order),
+            node: self.moves.root(0, coset, order),
             cells: position.iter().rev().fold(0, |cells, &home| cells << 4 | u64::from(home)),
             score: 0,
             depth: one.depth(cosets, coset) as i16,
@@ -130,10 +127,10 @@ impl<'a> Beam<'a> {
     #[inline(always)]
     fn choose<'b>(&self, layer: &[Item], spare: i16, width: usize, choices: &'b mut Vec<i64>) -> &'b [i64] {
         choices.resize(choices.len().max(4 * layer.len()), 0);
-        let terrain = self.terrain;
+        let moves = self.moves;
         let mut count = 0;
         for (index, item) in layer.iter().enumerate() {
-            let (descents, open) = (terrain.descents(item.node), terrain.exits(item.node) & !item.node.0);
+            let (descents, open) = (moves.descents(item.node), item.node.open(moves.exits(item.node)));
             for (direction, slide) in self.slides[usize::from(item.blank % 16)].iter().enumerate() {
                 let tile = (item.cells >> (4 * slide.cell)) as usize % 16;
                 let rise = 1 - 2 * (descents >> direction & 1) as i16;
@@ -151,13 +148,13 @@ impl<'a> Beam<'a> {
 
     #[inline(always)]
     fn child(&self, item: &Item, direction: usize) -> Item {
-        let terrain = self.terrain;
+        let moves = self.moves;
         let slide = &self.slides[usize::from(item.blank % 16)][direction];
         let tile = (item.cells >> (4 * slide.cell)) as usize % 16;
         let change = (tile ^ self.tables.cosets.split.goal) as u64;
-        let rise = 1 - 2 * (terrain.descents(item.node) >> direction & 1) as i16;
+        let rise = 1 - 2 * (moves.descents(item.node) >> direction & 1) as i16;
         Item {
-            node: terrain.child(Node(item.node.0 & !15 | direction as u64)),
+            node: moves.child(item.node.with_low_bits(direction as u64)),
             cells: item.cells ^ change << (4 * slide.cell) ^ change << (4 * item.blank),
             score: item.score + DEPTH_SCORE * rise + i16::from(slide.score[tile]),
             depth: item.depth + rise,

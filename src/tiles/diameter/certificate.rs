@@ -1,61 +1,80 @@
 //! Adds up a finished pass, and draws its conclusions.
 
 use super::{
-    Claim,
     pass::{Plan, TableFacts, Tally, Unit},
-    puzzle::{Puzzle, Solved, neighbours},
+    puzzle::{Claim, Puzzle, Solved, Witness, neighbours},
     split::cells_of,
 };
 use crate::{Board, Error, Move, Result};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
 
 const VERSION: u32 = 1;
 
 /// How each position was settled. The five parts add up to `positions`.
-#[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Accounting {
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Accounting {
+    /// The positions that can reach the goal.
     pub positions: u64,
+    /// Those of the other parity than the bound's, which follow from their neighbours.
     pub parity: u64,
+    /// Those left to their mirror images.
     pub symmetry: u64,
+    /// Those that the depths of the two tables put within the bound.
     pub table_depth: u64,
+    /// Those that a path of the cover solves within it.
     pub cover: u64,
+    /// Those that have a listed solution of their own.
     pub single_search: u64,
 }
 
-/// The record of a proof that `optile check` reads. docs/diameter.md describes the fields.
-#[derive(Debug, Serialize)]
-pub(crate) struct Certificate {
-    kind: &'static str,
-    version: u32,
-    width: usize,
-    height: usize,
-    goal: Vec<u32>,
+/// What both kinds of certificate claim. docs/certificates.md describes the fields.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Header {
+    pub kind: &'static str,
+    pub version: u32,
+    pub width: usize,
+    pub height: usize,
+    pub goal: Vec<u32>,
     pub lower_bound: u32,
     pub upper_bound: u32,
-    pub witness: Solved,
+    pub witness: Witness,
     /// `None` unless the pass met a position beyond its bound.
     pub antipodes: Option<Vec<Vec<u32>>>,
-    region: Vec<usize>,
-    mirror: Option<Vec<u8>>,
+    pub region: Vec<usize>,
+    pub mirror: Option<Vec<u8>>,
     pub bound: u32,
-    pub accounting: Accounting,
-    tables: TableFacts,
-    depths: Vec<Tally>,
-    solutions: Vec<Solved>,
-    /// Every position at distance `bound + 2` or more, with that distance.
-    #[serde(skip)]
-    pub far: BTreeMap<Vec<u32>, u32>,
+    pub solutions: Vec<Solved>,
 }
 
-impl Certificate {
-    /// `units` holds each unit of the plan once.
-    pub(super) fn new(puzzle: &Puzzle, plan: &Plan, units: Vec<Unit>) -> Result<Certificate> {
+/// The short certificate of a complete pass. It accounts for every position but gives no paths, so a check of it may
+/// have to take the cover on trust.
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    #[serde(flatten)]
+    pub(super) header: Header,
+    pub(super) accounting: Accounting,
+    tables: TableFacts,
+    depths: Vec<Tally>,
+    /// Every position at distance `bound + 2` or more, with that distance.
+    #[serde(skip)]
+    pub(super) far: BTreeMap<Vec<u32>, u32>,
+}
+
+impl Summary {
+    /// `units` holds each unit of the plan once, and `witness` is the farthest position known.
+    pub(super) fn new<'a>(
+        puzzle: &Puzzle,
+        plan: &Plan,
+        witness: &Witness,
+        units: impl Iterator<Item = &'a Unit>,
+    ) -> Result<Self> {
         let mut depths: Vec<Tally> = plan.open_depths().map(|depth| Tally { depth, ..Tally::default() }).collect();
         let mut solutions = Vec::new();
         for unit in units {
             depths.iter_mut().zip(&unit.tallies).for_each(|(total, part)| total.add(part));
-            solutions.extend(unit.solutions);
+            solutions.extend(unit.solutions.iter().cloned());
         }
         solutions.sort();
         let accounting = account(puzzle, plan, &depths, solutions.len() as u64)?;
@@ -65,37 +84,41 @@ impl Certificate {
         let upper_bound = farthest.as_ref().map_or(plan.bound + 1, Solved::length).min(plan.tables.upper_bound());
         let at_upper_bound = far.iter().filter(|&(_, &distance)| distance == upper_bound);
         let antipodes = farthest.is_some().then(|| at_upper_bound.map(|(tiles, _)| tiles.clone()).collect());
-        let witness = farthest.unwrap_or_else(|| plan.witness.clone());
-        if plan.witness.length() > upper_bound {
-            return Err(unsound(format!("a position needs {} moves, yet none was found", plan.witness.length())));
+        if witness.bound() > upper_bound {
+            return Err(unsound(format!("a position needs {} moves, yet none was found", witness.bound())));
         }
-        Ok(Certificate {
+        let witness = farthest.map_or_else(|| witness.clone(), Witness::optimal);
+        let header = Header {
             kind: "diameter",
             version: VERSION,
             width: puzzle.split.width,
             height: puzzle.split.height,
             goal: puzzle.goal.tiles().to_vec(),
-            lower_bound: witness.length(),
+            lower_bound: witness.bound(),
             upper_bound,
             witness,
             antipodes,
             region: cells_of(puzzle.split.region).collect(),
             mirror: puzzle.split.mirror.clone(),
             bound: plan.bound,
-            accounting,
-            tables: plan.tables.clone(),
-            depths,
             solutions,
-            far,
-        })
+        };
+        Ok(Summary { header, accounting, tables: plan.tables.clone(), depths, far })
+    }
+
+    /// The claim for a certificate with paths, which has the solutions within the bound among them.
+    pub(super) fn header_for_paths(&self) -> Header {
+        let mut header = Header { kind: "diameter-paths", ..self.header.clone() };
+        header.solutions.retain(|solved| solved.length() > self.header.bound);
+        header
     }
 
     /// An error unless the bounds prove `claim`, or a counterexample refutes it.
     pub(super) fn settles(&self, claim: Claim) -> Result<()> {
-        let (lower, upper) = (self.lower_bound, self.upper_bound);
+        let (lower, upper) = (self.header.lower_bound, self.header.upper_bound);
         let gap = match claim {
             Claim::Exact | Claim::Antipodes if lower != upper => "the greatest distance".into(),
-            Claim::Antipodes if self.antipodes.is_none() => "the antipodes".into(),
+            Claim::Antipodes if self.header.antipodes.is_none() => "the antipodes".into(),
             Claim::AtMost(moves) if upper > moves && self.far.values().all(|&distance| distance <= moves) => {
                 format!("whether {moves} moves suffice")
             }

@@ -4,8 +4,9 @@
 //! by that set as a mask, then by the blank. Within a block, a coset is the lexicographic rank of
 //! the fringe tiles' order along the rows.
 
-use super::order::Order;
+use super::order::{MAX_SLOTS, Order, ShortOrder};
 use super::split::{Cells, Split, cells_of, slot};
+use itertools::Itertools;
 
 /// A block number above a 13-bit rank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,31 +31,31 @@ impl Coset {
     }
 }
 
-/// A move out of a block. From the top: the next block, then 6 bits each for the shift of the
-/// fringe's order and of the region's. A shift is `8 * from + to` in slots, or 0 for none.
+/// A move out of a block. From the top: the next block, then 6 bits for the shift of the fringe's order, as
+/// `8 * from + to` in slots, and 7 for that of the region's, as `11 * from + to`. A shift of 0 is none.
 #[derive(Clone, Copy)]
 pub(super) struct Edge(u32);
 
 impl Edge {
     #[inline(always)]
     pub fn block(self) -> usize {
-        (self.0 >> 12) as usize
+        (self.0 >> 13) as usize
     }
 
     #[inline(always)]
     pub fn fringe_shift(self) -> usize {
-        (self.0 >> 6 & 63) as usize
+        (self.0 >> 7 & 63) as usize
     }
 
     #[inline(always)]
     pub fn region_shift(self) -> usize {
-        (self.0 & 63) as usize
+        (self.0 & 127) as usize
     }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Block {
-    pub occupied: u16,
+    pub occupied: u32,
     pub blank: u8,
 }
 
@@ -80,14 +81,14 @@ impl Cosets {
             first_block.push(blocks.len() as u32);
             if mask.count_ones() as usize == tiles {
                 let free = cells_of(split.all_cells() & !mask);
-                blocks.extend(free.map(|blank| Block { occupied: mask as u16, blank: blank as u8 }));
+                blocks.extend(free.map(|blank| Block { occupied: mask, blank: blank as u8 }));
             }
         }
-        let orders = permutations(tiles);
+        let orders = (0..tiles as u8).permutations(tiles).collect::<Vec<_>>();
         let mut shifted = vec![0; 64 << Coset::RANK_BITS];
         for (rank, order) in orders.iter().enumerate() {
             shifted[rank] = rank as u16;
-            for (from, to) in (0..tiles).flat_map(|from| (0..tiles).map(move |to| (from, to))) {
+            for (from, to) in (0..tiles).cartesian_product(0..tiles) {
                 let mut moved = order.clone();
                 let tile = moved.remove(from);
                 moved.insert(to, tile);
@@ -101,17 +102,17 @@ impl Cosets {
     }
 
     fn find_edge(&self, block: Block, direction: usize) -> Option<Edge> {
-        let (occupied, blank) = (u32::from(block.occupied), usize::from(block.blank));
+        let (occupied, blank) = (block.occupied, usize::from(block.blank));
         let cell = self.split.step(blank, direction)?;
         let both = 1 << cell | 1 << blank;
-        let shift = |before: u32| {
+        let shift = |before: u32, slots: usize| {
             let (from, to) = (slot(before, cell), slot(before ^ both, blank));
-            if from == to { 0 } else { 8 * from + to }
+            if from == to { 0 } else { slots * from + to }
         };
         let bits = if occupied >> cell & 1 == 1 {
-            self.block_of(occupied ^ both, cell) << 12 | shift(occupied) << 6
+            self.block_of(occupied ^ both, cell) << 13 | shift(occupied, 8) << 7
         } else {
-            self.block_of(occupied, cell) << 12 | shift(!occupied ^ 1 << blank)
+            self.block_of(occupied, cell) << 13 | shift(!occupied ^ 1 << blank, MAX_SLOTS)
         };
         Some(Edge(bits as u32))
     }
@@ -133,24 +134,29 @@ impl Cosets {
         self.orders.len()
     }
 
+    /// The coset's number in a certificate.
+    pub fn serial(&self, coset: Coset) -> u32 {
+        (coset.block() * self.per_block() + coset.rank()) as u32
+    }
+
     /// The parity of the distance of every position in a block.
     pub fn parity(&self, block: usize) -> u32 {
         self.split.parity(self.blocks[block].blank.into())
     }
 
     /// The member of `coset` whose region tiles are in the given order.
-    pub fn position(&self, coset: Coset, member: Order) -> Cells {
+    pub fn position(&self, coset: Coset, member: impl Order) -> Cells {
         let split = &self.split;
         let block = self.blocks[coset.block()];
         let mut position = vec![split.goal as u8; split.cell_count()];
         let homes: Vec<usize> = cells_of(split.fringe()).collect();
-        for (cell, &tile) in cells_of(block.occupied.into()).zip(&self.orders[coset.rank()]) {
+        for (cell, &tile) in cells_of(block.occupied).zip(&self.orders[coset.rank()]) {
             position[cell] = homes[usize::from(tile)] as u8;
         }
         let homes: Vec<usize> = cells_of(split.region_homes()).collect();
-        let rest = split.all_cells() ^ u32::from(block.occupied) ^ 1 << block.blank;
+        let rest = split.all_cells() ^ block.occupied ^ 1 << block.blank;
         for (slot, cell) in cells_of(rest).enumerate() {
-            position[cell] = homes[member.get(slot) as usize] as u8;
+            position[cell] = homes[member.get(slot)] as u8;
         }
         position
     }
@@ -165,18 +171,10 @@ impl Cosets {
 
     /// Of a coset and its mirror image, only the one with the lower number is covered.
     pub fn stands_for_itself(&self, coset: Coset) -> bool {
-        let image = self.split.mirrored(&self.position(coset, Order::IDENTITY));
+        let image =
+            self.split.mirror.as_ref().and_then(|_| self.split.mirrored(&self.position(coset, ShortOrder::IDENTITY)));
         image.is_none_or(|image| coset <= self.coset_of(&image))
     }
-}
-
-/// Every order of `count` items, in lexicographic order.
-fn permutations(count: usize) -> Vec<Vec<u8>> {
-    let extend = |prefix: Vec<u8>| {
-        let unused: Vec<u8> = (0..count as u8).filter(|item| !prefix.contains(item)).collect();
-        unused.into_iter().map(move |item| [&prefix[..], &[item]].concat())
-    };
-    (0..count).fold(vec![Vec::new()], |prefixes, _| prefixes.into_iter().flat_map(extend).collect())
 }
 
 fn rank_of(order: &[u8]) -> usize {

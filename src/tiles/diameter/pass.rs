@@ -1,20 +1,29 @@
 //! The pass: every position of one parity is solved within a bound, or else solved optimally.
 
-use super::{cosets::Coset, cover::cover, puzzle::Solved, single::Singles, tables::Tables};
+use super::{
+    cosets::Coset,
+    cover::{Cover, Remainder},
+    order::Order,
+    paths,
+    puzzle::{Solved, Witness},
+    tables::{MEMBER_BYTES, Tables},
+};
 use crate::{Control, Result};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// Cosets covered together, which bounds the memory of their member lists.
-const COSETS_AT_ONCE: usize = 512;
+/// The most cosets that are covered together.
+const COSETS_AT_ONCE: u64 = 512;
 const COSETS_PER_UNIT: u64 = 256;
 const MAX_UNITS: u64 = 2048;
+
+/// Gives a position's solution within a bound if there is one, and else an optimal one.
+pub(super) type Settle<'a> = dyn Fn(&[u8], u32) -> Result<Solved> + Sync + 'a;
 
 /// What the pass has to do, and what the tables settle without it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Plan {
-    /// A position, solved optimally.
-    pub witness: Solved,
+    pub witness: Witness,
     /// The pass takes the positions whose distance has this bound's parity.
     pub bound: u32,
     pub units: u64,
@@ -22,7 +31,7 @@ pub(super) struct Plan {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct TableFacts {
+pub(super) struct TableFacts {
     /// The number of cosets of each depth.
     pub layers: Vec<u64>,
     pub members_per_coset: u64,
@@ -32,7 +41,7 @@ pub(crate) struct TableFacts {
 }
 
 impl TableFacts {
-    pub(super) fn of(tables: &Tables) -> TableFacts {
+    pub(super) fn of(tables: &Tables<impl Order>) -> TableFacts {
         TableFacts {
             layers: tables.one.layers.clone(),
             members_per_coset: tables.two.members,
@@ -49,8 +58,7 @@ impl TableFacts {
 }
 
 impl Plan {
-    pub fn new(tables: &Tables, witness: Solved, bound: u32) -> Plan {
-        let tables = TableFacts::of(tables);
+    pub fn new(tables: TableFacts, witness: Witness, bound: u32) -> Plan {
         let mut plan = Plan { witness, bound: bound.min(tables.upper_bound()), units: 0, tables };
         let cosets: u64 = plan.open_depths().map(|depth| plan.tables.layers[depth as usize]).sum();
         plan.units = (cosets / COSETS_PER_UNIT).clamp(8, MAX_UNITS).next_power_of_two();
@@ -66,7 +74,7 @@ impl Plan {
 
 /// The account of some cosets of one depth.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Tally {
+pub(super) struct Tally {
     pub depth: u32,
     /// Cosets that were covered.
     pub cosets: u64,
@@ -96,49 +104,71 @@ pub(super) struct Unit {
     pub bound: u32,
     pub number: u64,
     pub tallies: Vec<Tally>,
-    /// One for each position that the cover left. Those longer than the bound are optimal.
+    /// One for each position that the cover left. Those longer than the bound are optimal. A large split leaves too
+    /// many to list, so there the others count as covered.
     pub solutions: Vec<Solved>,
 }
 
-pub(super) struct Pass<'a> {
-    tables: &'a Tables,
+pub(super) struct Pass<'a, O> {
+    tables: &'a Tables<O>,
     plan: &'a Plan,
+    keeps_paths: bool,
     /// The cosets of each open depth.
     pub layers: Vec<(u32, Vec<Coset>)>,
 }
 
-impl<'a> Pass<'a> {
-    pub fn new(tables: &'a Tables, plan: &'a Plan) -> Self {
+impl<'a, O: Order> Pass<'a, O> {
+    pub fn new(tables: &'a Tables<O>, plan: &'a Plan, keeps_paths: bool) -> Self {
         let layers = plan.open_depths().map(|depth| (depth, tables.one.layer(&tables.cosets, depth))).collect();
-        Pass { tables, plan, layers }
+        Pass { tables, plan, keeps_paths, layers }
     }
 
-    pub fn run_unit(&self, number: u64, singles: &Singles, control: &Control) -> Result<Unit> {
-        let (cosets, bound) = (&self.tables.cosets, self.plan.bound);
-        let mut unit = Unit { bound, number, tallies: Vec::new(), solutions: Vec::new() };
+    /// The unit, and its cosets' records for a certificate if paths are kept.
+    pub fn run_unit(&self, number: u64, settle: &Settle, control: &Control) -> Result<(Unit, Vec<u8>)> {
+        let (tables, bound, keeps_paths) = (self.tables, self.plan.bound, self.keeps_paths);
+        let cover = Cover { tables, bound, patience: tables.patience(), keeps_paths, control };
+        let (mut unit, mut records) = (Unit { bound, number, tallies: Vec::new(), solutions: Vec::new() }, Vec::new());
         for &(depth, ref layer) in &self.layers {
             let slice = self.slice(layer, number, depth);
-            let own: Vec<Coset> = slice.iter().copied().filter(|&coset| cosets.stands_for_itself(coset)).collect();
+            let own: Vec<Coset> =
+                slice.iter().copied().filter(|&coset| tables.cosets.stands_for_itself(coset)).collect();
             let mut tally = Tally { depth, mirrored: (slice.len() - own.len()) as u64, ..Tally::default() };
-            for chunk in own.chunks(COSETS_AT_ONCE) {
-                for remainder in cover(self.tables, chunk, depth, bound, self.tables.patience(), control)? {
-                    let (coset, left) = (remainder.coset, remainder.members()?);
-                    for &member in left {
-                        unit.solutions.push(singles.settle(&cosets.position(coset, member), bound)?);
+            let list_bytes = size_of::<O>() as u64 * tables.two.most_at_least((bound + 1).saturating_sub(depth));
+            for chunk in own.chunks((MEMBER_BYTES / list_bytes.max(1)).clamp(1, COSETS_AT_ONCE) as usize) {
+                for mut remainder in cover.run(chunk, depth)? {
+                    tally.add(&self.finish(&mut remainder, settle, &mut unit.solutions)?);
+                    if keeps_paths {
+                        paths::push_record(&mut records, tables.cosets.serial(remainder.coset), &remainder.paths);
                     }
-                    let serial = (coset.block() * cosets.per_block() + coset.rank()) as u64;
-                    tally.add(&Tally {
-                        cosets: 1,
-                        fingerprint: xxh3_64(&serial.to_le_bytes()),
-                        covered: self.tables.two.members - left.len() as u64,
-                        longest: remainder.longest,
-                        ..Tally::default()
-                    });
                 }
             }
             unit.tallies.push(tally);
         }
-        Ok(unit)
+        Ok((unit, records))
+    }
+
+    /// Solves the members that are left, one by one. A solution within the bound is one more of the coset's paths.
+    fn finish(&self, remainder: &mut Remainder<O>, settle: &Settle, solutions: &mut Vec<Solved>) -> Result<Tally> {
+        let (cosets, bound, listed) = (&self.tables.cosets, self.plan.bound, solutions.len());
+        for member in remainder.members()?.to_vec() {
+            let solved = settle(&cosets.position(remainder.coset, member), bound)?;
+            if self.keeps_paths && solved.length() <= bound {
+                let directions = solved.blank_moves.chars().filter_map(|letter| "udlr".find(letter));
+                paths::push_path(&mut remainder.paths, &directions.map(|way| way as u8).collect::<Vec<_>>());
+            }
+            if cosets.split.is_large && solved.length() <= bound {
+                remainder.longest = remainder.longest.max(solved.length());
+            } else {
+                solutions.push(solved);
+            }
+        }
+        Ok(Tally {
+            cosets: 1,
+            fingerprint: xxh3_64(&u64::from(cosets.serial(remainder.coset)).to_le_bytes()),
+            covered: self.tables.two.members - (solutions.len() - listed) as u64,
+            longest: remainder.longest,
+            ..Tally::default()
+        })
     }
 
     /// Neighbouring slices are alike in cost, so units take them in a scrambled order. The multiplier

@@ -1,113 +1,183 @@
 //! The phase-two table: exact distances within the region, with the fringe left at home.
 
-use std::collections::VecDeque;
-
+use super::{
+    order::{Order, Rotation},
+    split::{Split, cells_of, slot},
+};
+use crate::{
+    Control, Result,
+    runtime::{Progress, cpu, store::Buffer},
+};
+use bitvec::prelude::{BitBox, bitbox};
+use rayon::prelude::*;
+use std::sync::OnceLock;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::order::{Order, Rotation};
-use super::split::{Split, cells_of, slot};
-
-const KEY_WORDS: usize = (1 << Order::KEY_BITS) / 64;
-
-/// A set of orders of one parity, by `Order::key`.
-pub(super) type KeySet = [u64; KEY_WORDS];
+/// A set of orders of one parity, by key.
+pub(super) type KeySet = BitBox<u32>;
 
 /// The region's positions with the blank on one cell.
-#[derive(Default)]
-struct Entry {
-    /// Nearest first.
-    orders: Vec<Order>,
-    distances: Vec<u8>,
-    /// For each number of moves, the orders that need more.
-    beyond: Vec<Box<KeySet>>,
+struct Entry<O> {
+    /// By key, a byte each: one more than the distance, or 0 for a key that no order has.
+    distances: Buffer,
+    /// The parity that all these orders have.
+    is_odd: bool,
+    /// By distance.
+    layers: Vec<Layer<O>>,
 }
 
-pub(super) struct PhaseTwo {
+/// The lists are made when first asked for. A large region needs only those of its last layers.
+#[derive(Default)]
+struct Layer<O> {
+    count: u64,
+    orders: OnceLock<Vec<O>>,
+    /// The orders of this layer and all later ones.
+    onward: OnceLock<KeySet>,
+}
+
+pub(super) struct PhaseTwo<O> {
     /// By the blank's cell; empty outside the region.
-    entries: Vec<Entry>,
+    entries: Vec<Entry<O>>,
+    /// Tiles in the region.
+    pub tiles: usize,
     /// Positions in a coset.
     pub members: u64,
     /// The most moves needed after phase one, which leaves the blank on an even cell.
     pub longest: u32,
 }
 
-impl PhaseTwo {
-    pub fn build(split: &Split) -> PhaseTwo {
-        let mut entries: Vec<Entry> = (0..split.cell_count()).map(|_| Entry::default()).collect();
-        let mut seen = vec![false; split.cell_count() << Order::KEY_BITS];
-        let mut queue = VecDeque::from([(split.goal, Order::IDENTITY, 0)]);
-        while let Some((blank, order, distance)) = queue.pop_front() {
-            if std::mem::replace(&mut seen[blank << Order::KEY_BITS | order.key() as usize], true) {
-                continue;
-            }
-            entries[blank].orders.push(order);
-            entries[blank].distances.push(distance);
-            queue.extend(moves(split, blank, order).map(|(_, cell, next)| (cell, next, distance + 1)));
+impl<O: Order> PhaseTwo<O> {
+    /// A breadth-first search, in which each cell of the blank takes its next layer from its neighbours' last.
+    pub fn build(split: &Split, control: &Control) -> Result<Self> {
+        let (tiles, members) = (split.region_tiles(), split.members());
+        let entry = |cell: usize| {
+            let keys = if split.region >> cell & 1 == 1 { O::keys(tiles) } else { 0 };
+            Ok(Entry { distances: Buffer::zeroed(keys.div_ceil(8))?, is_odd: false, layers: Vec::new() })
+        };
+        let mut entries: Vec<Entry<O>> = (0..split.cell_count()).map(entry).collect::<Result<_>>()?;
+        let mut last = vec![Vec::new(); entries.len()];
+        last[split.goal] = entries[split.goal].add_layer(0, tiles, &[(&[O::IDENTITY], Rotation::default())]);
+        let (mut distance, mut done) = (0, 0);
+        while last.iter().any(|layer| !layer.is_empty()) {
+            control.check()?;
+            (distance, done) = (distance + 1, done + last.iter().map(Vec::len).sum::<usize>() as u64);
+            control.report(Progress::new("building the phase-two table", done, members * (tiles as u64 + 1)));
+            let next = |(blank, entry): (usize, &mut Entry<O>)| {
+                let sources = moves(split, blank).map(|(_, cell)| (&last[cell][..], rotation::<O>(split, cell, blank)));
+                entry.add_layer(distance, tiles, &sources.collect::<Vec<_>>())
+            };
+            last = entries.par_iter_mut().enumerate().map(next).collect();
         }
-        let longest = cells_of(split.region)
-            .filter(|&cell| split.parity(cell) == 0)
-            .flat_map(|cell| entries[cell].distances.last())
-            .fold(0, |longest, &distance| longest.max(distance.into()));
-        entries.iter_mut().for_each(Entry::fill_sets);
-        PhaseTwo { members: entries[split.goal].orders.len() as u64, longest, entries }
+        let even = cells_of(split.region).filter(|&cell| split.parity(cell) == 0);
+        let longest = even.map(|cell| entries[cell].layers.len() as u32 - 1).max().unwrap_or(0);
+        Ok(PhaseTwo { entries, tiles, members, longest })
     }
 
-    /// The orders that `moves` moves cannot finish. `None`, a bound already passed, finishes none.
-    pub fn unfinished(&self, blank: usize, moves: Option<u32>) -> &[Order] {
+    /// The orders that need `moves` moves or more, in lists.
+    pub fn at_least(&self, blank: usize, moves: u32) -> impl Iterator<Item = &[O]> {
         let entry = &self.entries[blank];
-        &entry.orders[entry.distances.partition_point(|&distance| Some(distance.into()) <= moves)..]
+        let layers = entry.layers.iter().zip(1..=u8::MAX).skip(moves as usize).filter(|(layer, _)| layer.count > 0);
+        layers.map(|(layer, stored)| &layer.orders.get_or_init(|| entry.orders_with(stored, self.tiles))[..])
     }
 
-    /// The same orders as a set.
-    pub fn unfinished_set(&self, blank: usize, moves: u32) -> &KeySet {
-        let sets = &self.entries[blank].beyond;
-        &sets[(moves as usize).min(sets.len() - 1)]
+    /// The same orders as a set, unless there are none.
+    pub fn set_at_least(&self, blank: usize, moves: u32) -> Option<&KeySet> {
+        let fill = || {
+            let mut set = bitbox![u32, bitvec::order::Lsb0; 0; O::keys(self.tiles)];
+            self.at_least(blank, moves).flatten().for_each(|order| set.set(order.key(self.tiles), true));
+            set
+        };
+        Some(self.entries[blank].layers.get(moves as usize)?.onward.get_or_init(fill))
+    }
+
+    /// The most orders that need `moves` moves or more, over the cells of the blank.
+    pub fn most_at_least(&self, moves: u32) -> u64 {
+        let count = |entry: &Entry<O>| entry.layers.iter().skip(moves as usize).map(|layer| layer.count).sum();
+        self.entries.iter().map(count).max().unwrap_or(0)
     }
 
     /// The directions of a shortest solution within the region, if it has at most `spare` moves.
-    pub fn solve(&self, split: &Split, mut blank: usize, mut order: Order, spare: u32) -> Option<Vec<usize>> {
-        let within = |blank, order: Order, moves| {
-            self.unfinished_set(blank, moves)[order.key() as usize / 64] >> (order.key() % 64) & 1 == 0
-        };
-        let distance = (0..=spare).rev().take_while(|&moves| within(blank, order, moves)).last()?;
+    pub fn solve(&self, split: &Split, mut blank: usize, mut order: O, spare: u32) -> Option<Vec<usize>> {
+        let distance = |blank: usize, order: O| self.entries[blank].distances.bytes()[order.key(self.tiles)] - 1;
+        let length = Some(distance(blank, order)).filter(|&length| u32::from(length) <= spare)?;
         let step = |left| {
+            let after = |(direction, cell)| (direction, cell, rotation::<O>(split, blank, cell).apply(order));
             let direction;
-            (direction, blank, order) = moves(split, blank, order).find(|&(_, cell, next)| within(cell, next, left))?;
+            (direction, blank, order) = moves(split, blank).map(after).find(|next| distance(next.1, next.2) == left)?;
             Some(direction)
         };
-        (0..distance).rev().map(step).collect()
+        (0..length).rev().map(step).collect()
     }
 
-    /// XXH3-64 of the distances as one byte each, by the blank's cell and then by the tiles' order,
-    /// lexicographically.
+    /// Plants a bug: the cover takes every order to be this many moves nearer than it is.
+    #[cfg(test)]
+    pub fn understate(&mut self, moves: usize) {
+        for entry in self.entries.iter_mut().filter(|entry| !entry.layers.is_empty()) {
+            for distance in 0..entry.layers.len() {
+                entry.layers[distance].orders = entry.orders_with(distance as u8 + 1, self.tiles).into();
+            }
+            entry.layers.drain(..moves);
+        }
+    }
+
+    /// XXH3-64 of the distances as one byte each, by the blank's cell and then by the tiles' order, lexicographically.
     pub fn checksum(&self) -> u64 {
         let mut hasher = Xxh3::new();
-        for entry in &self.entries {
-            let mut rows: Vec<_> = entry.orders.iter().zip(&entry.distances).collect();
-            rows.sort_by_cached_key(|(order, _)| std::array::from_fn::<_, 8, _>(|i| order.get(i)));
-            hasher.update(&rows.iter().map(|&(_, &distance)| distance).collect::<Vec<u8>>());
+        for stored in self.entries.iter().flat_map(|entry| entry.distances.bytes().chunks(1 << 16)) {
+            hasher.update(&stored.iter().filter_map(|stored| stored.checked_sub(1)).collect::<Vec<u8>>());
         }
         hasher.digest()
     }
 }
 
-/// The moves within the region: the direction, the blank's new cell, and the new order.
-fn moves(split: &Split, blank: usize, order: Order) -> impl Iterator<Item = (usize, usize, Order)> {
-    (0..4).filter_map(move |direction| {
-        let cell = split.step(blank, direction).filter(|cell| split.region >> cell & 1 == 1)?;
-        let rotation = Rotation::new(slot(split.region ^ 1 << blank, cell), slot(split.region ^ 1 << cell, blank));
-        Some((direction, cell, rotation.apply(order)))
-    })
+impl<O: Order> Entry<O> {
+    /// Records the new orders among these, each after its rotation, and returns them.
+    fn add_layer(&mut self, distance: u8, tiles: usize, sources: &[(&[O], Rotation)]) -> Vec<O> {
+        let (distances, mut found): (&mut [u8], _) = (bytemuck::cast_slice_mut(&mut self.distances), Vec::new());
+        cpu::accelerated(
+            cpu::level(),
+            #[inline(always)]
+            || {
+                let mut batch = [(O::IDENTITY, 0); 64];
+                for &(orders, rotation) in sources {
+                    for chunk in orders.chunks(batch.len()) {
+                        for (slot, &order) in batch.iter_mut().zip(chunk) {
+                            *slot = (rotation.apply(order), rotation.apply(order).key(tiles));
+                            cpu::prefetch(&distances[slot.1]);
+                        }
+                        for &(order, key) in &batch[..chunk.len()] {
+                            if distances[key] == 0 {
+                                distances[key] = distance + 1;
+                                found.push(order);
+                            }
+                        }
+                    }
+                }
+            },
+        );
+        if let Some(first) = found.first() {
+            self.is_odd = first.is_odd();
+            self.layers.resize_with(distance.into(), Layer::default);
+            self.layers.push(Layer { count: found.len() as u64, ..Layer::default() });
+        }
+        found
+    }
+
+    fn orders_with(&self, stored: u8, tiles: usize) -> Vec<O> {
+        let swap = Rotation::new::<O>(O::key_slots(tiles), O::key_slots(tiles) + 1);
+        let keys = self.distances.bytes().iter().enumerate().filter(|&(_, &value)| value == stored);
+        let orders = keys.map(|(key, _)| O::with_key(key, tiles));
+        orders.map(|order| if order.is_odd() == self.is_odd { order } else { swap.apply(order) }).collect()
+    }
 }
 
-impl Entry {
-    fn fill_sets(&mut self) {
-        for moves in 0..=self.distances.last().copied().unwrap_or(0) {
-            let mut set = Box::new([0; KEY_WORDS]);
-            for order in &self.orders[self.distances.partition_point(|&d| d <= moves)..] {
-                set[order.key() as usize / 64] |= 1 << (order.key() % 64);
-            }
-            self.beyond.push(set);
-        }
-    }
+/// The blank's moves within the region: the direction, and its new cell.
+fn moves(split: &Split, blank: usize) -> impl Iterator<Item = (usize, usize)> {
+    let inside = move |cell: &usize| split.region >> cell & split.region >> blank & 1 == 1;
+    (0..4).filter_map(move |direction| Some((direction, split.step(blank, direction).filter(inside)?)))
+}
+
+/// What the blank's step to `cell` does to the order.
+fn rotation<O: Order>(split: &Split, blank: usize, cell: usize) -> Rotation {
+    Rotation::new::<O>(slot(split.region ^ 1 << blank, cell), slot(split.region ^ 1 << cell, blank))
 }

@@ -5,7 +5,8 @@
 //! time, not truth: the pass then runs with a lower bound, and finds them itself.
 
 use super::{
-    beam::score, cosets::Coset, cover::cover, puzzle::Solved, single::Singles, split::Cells, tables::Tables, workers,
+    beam::score, cosets::Coset, cover::Cover, order::ShortOrder, puzzle::Solved, single::Singles, split::Cells,
+    tables::Tables, workers,
 };
 use crate::{Control, Error, Result, runtime::job::Progress};
 use rayon::prelude::*;
@@ -18,7 +19,7 @@ const CANDIDATES: usize = 512;
 const HASTE: u64 = 12;
 
 /// A position with an optimal solution.
-pub(super) fn probe(tables: &Tables, singles: &Singles, control: &Control) -> Result<Solved> {
+pub(super) fn probe(tables: &Tables<ShortOrder>, singles: &Singles, control: &Control) -> Result<Solved> {
     let deepest = [0, 1].map(|parity| deepest_cosets(tables, parity));
     for bound in (0..tables.one.deepest() + tables.two.longest).rev() {
         let detail = format!("trying for more than {bound} moves");
@@ -34,7 +35,7 @@ pub(super) fn probe(tables: &Tables, singles: &Singles, control: &Control) -> Re
 }
 
 /// The deepest layer of one parity, and as many whole layers below it as fit; each coset with its depth.
-fn deepest_cosets(tables: &Tables, parity: u32) -> Vec<(u32, Coset)> {
+fn deepest_cosets(tables: &Tables<ShortOrder>, parity: u32) -> Vec<(u32, Coset)> {
     let mut chosen = Vec::new();
     for depth in (0..=tables.one.deepest()).rev().filter(|depth| depth % 2 == parity) {
         let mut layer = tables.one.layer(&tables.cosets, depth);
@@ -48,14 +49,20 @@ fn deepest_cosets(tables: &Tables, parity: u32) -> Vec<(u32, Coset)> {
 }
 
 /// The members that a short cover leaves, those that look farthest first.
-fn candidates(tables: &Tables, cosets: &[(u32, Coset)], bound: u32, control: &Control) -> Result<Vec<Cells>> {
+fn candidates(
+    tables: &Tables<ShortOrder>,
+    cosets: &[(u32, Coset)],
+    bound: u32,
+    control: &Control,
+) -> Result<Vec<Cells>> {
     let best = |mut scored: Vec<(Reverse<i16>, Cells)>| {
         scored.sort_unstable();
         scored.truncate(CANDIDATES);
         scored
     };
+    let cover = Cover { tables, bound, patience: tables.patience() / HASTE, keeps_paths: false, control };
     let leftovers = |&(depth, coset): &(u32, Coset)| {
-        let remainder = cover(tables, &[coset], depth, bound, tables.patience() / HASTE, control)?.remove(0);
+        let remainder = cover.run(&[coset], depth)?.remove(0);
         let positions = remainder.members()?.iter().map(|&member| tables.cosets.position(coset, member));
         Ok(best(positions.map(|position| (Reverse(score(&tables.cosets.split, depth, &position)), position)).collect()))
     };

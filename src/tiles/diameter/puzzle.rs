@@ -1,13 +1,17 @@
 //! The edge between the user's boards and the proof's positions.
 
-use super::split::{Cells, MAX_FRINGE_TILES, Split};
+use super::split::{Cells, Split};
 use crate::{Board, Error, Move, Result, Size};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 /// A position in the user's tile numbers, and moves of the blank that solve it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Solved {
+#[non_exhaustive]
+pub struct Solved {
+    /// The tiles, row by row.
     pub tiles: Vec<u32>,
+    /// One of `udlr` for each move.
     pub blank_moves: String,
 }
 
@@ -16,16 +20,39 @@ impl Solved {
         Solved { tiles: board.tiles().to_vec(), blank_moves: moves.iter().map(|step| step.letter()).collect() }
     }
 
+    /// The number of moves.
     pub fn length(&self) -> u32 {
         self.blank_moves.len() as u32
     }
 }
 
+/// A position that gives a lower bound.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Witness {
+    #[serde(flatten)]
+    pub solved: Solved,
+    /// The moves that it is proved to need, if the solution is not proved optimal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at_least: Option<u32>,
+}
+
+impl Witness {
+    pub fn optimal(solved: Solved) -> Witness {
+        Witness { solved, at_least: None }
+    }
+
+    pub fn bound(&self) -> u32 {
+        self.at_least.unwrap_or(self.solved.length())
+    }
+}
+
 /// A goal that the proof can handle, and its split.
-#[derive(Clone)]
-pub(crate) struct Puzzle {
+#[derive(Clone, Debug)]
+pub(super) struct Puzzle {
     pub goal: Board,
-    pub(super) split: Split,
+    pub split: Split,
+    /// Whether the greatest distance is out of reach, so that the proof goes from one bound to the next.
+    pub narrows: bool,
 }
 
 impl Puzzle {
@@ -43,14 +70,14 @@ impl Puzzle {
         }
         Split::choose(size.width(), size.height(), goal).ok_or_else(|| {
             Error::Limit(format!(
-                "{size} is too large for a diameter proof, whose phase one places at most {MAX_FRINGE_TILES} tiles: \
-                 the largest boards are 4x4, 5x3 and 7x2; try `optile bfs`"
+                "{size} is too large for a diameter proof, which takes at most 18 cells: \
+                 the largest boards are 4x4, 6x3 and 9x2; try `optile bounds`"
             ))
         })
     }
 
     pub fn new(goal: Board) -> Result<Puzzle> {
-        Ok(Puzzle { split: Self::split(goal.size(), goal.blank())?, goal })
+        Ok(Puzzle { split: Self::split(goal.size(), goal.blank())?, narrows: goal.size().cells() > 16, goal })
     }
 
     /// How many positions can reach the goal.
@@ -62,13 +89,25 @@ impl Puzzle {
         Board::new(self.goal.size(), tiles.to_vec())
     }
 
-    pub(super) fn board(&self, position: &[u8]) -> Board {
+    pub fn board(&self, position: &[u8]) -> Board {
         let tiles: Vec<u32> = position.iter().map(|&home| self.goal.tiles()[usize::from(home)]).collect();
         self.board_of(&tiles).expect("a position holds each tile once")
     }
 
+    pub fn position(&self, board: &Board) -> Cells {
+        let home = |tile| self.goal.tiles().iter().take_while(|&other| other != tile).count() as u8;
+        board.tiles().iter().map(home).collect()
+    }
+
+    /// The position with its moves, once they have been replayed to the goal.
+    pub fn confirmed(&self, position: &[u8], moves: &[Move]) -> Result<Solved> {
+        let board = self.board(position);
+        let solved = Some(Solved::new(&board, moves)).filter(|solved| self.is_solved_by(solved));
+        solved.ok_or_else(|| Error::damaged("the proof", format!("the moves found for {board} do not solve it")))
+    }
+
     /// Whether the moves are legal, and take the position to the goal.
-    pub(super) fn is_solved_by(&self, solved: &Solved) -> bool {
+    pub fn is_solved_by(&self, solved: &Solved) -> bool {
         self.board_of(&solved.tiles).is_ok_and(|mut board| {
             let slide = |letter| Move::from_letter(letter).is_some_and(|step| board.slide(step));
             solved.blank_moves.chars().all(slide) && board == self.goal
@@ -76,9 +115,8 @@ impl Puzzle {
     }
 
     /// The mirror image of a solution, or the solution itself if the split has no mirror.
-    pub(super) fn mirrored_solution(&self, solved: &Solved) -> Result<Solved> {
-        let home = |tile| self.goal.tiles().iter().take_while(|&other| other != tile).count() as u8;
-        let position: Cells = self.board_of(&solved.tiles)?.tiles().iter().map(home).collect();
+    pub fn mirrored_solution(&self, solved: &Solved) -> Result<Solved> {
+        let position = self.position(&self.board_of(&solved.tiles)?);
         let (Some(map), Some(image)) = (&self.split.mirror, self.split.mirrored(&position)) else {
             return Ok(solved.clone());
         };
@@ -87,6 +125,50 @@ impl Puzzle {
         let reflect = |letter| letters.iter().position(|&other| other == letter).map(|at| char::from(letters[at ^ 1]));
         let blank_moves = solved.blank_moves.bytes().filter_map(reflect).collect();
         Ok(Solved { tiles: self.board(&image).tiles().to_vec(), blank_moves })
+    }
+}
+
+/// What is to be proved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Claim {
+    /// The greatest distance.
+    Exact,
+    /// The greatest distance, and every position at it.
+    Antipodes,
+    /// That no position needs more moves than this.
+    AtMost(u32),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Question {
+    pub puzzle: Puzzle,
+    pub claim: Claim,
+}
+
+/// The identity of a job.
+#[derive(Serialize, Deserialize)]
+struct Spec {
+    size: Size,
+    goal: Vec<u32>,
+    at_most: Option<u32>,
+    antipodes: bool,
+}
+
+impl Question {
+    pub fn at_most(&self) -> Option<u32> {
+        if let Claim::AtMost(moves) = self.claim { Some(moves) } else { None }
+    }
+
+    pub fn spec(&self) -> Value {
+        let (goal, antipodes) = (&self.puzzle.goal, self.claim == Claim::Antipodes);
+        json!(Spec { size: goal.size(), goal: goal.tiles().to_vec(), at_most: self.at_most(), antipodes })
+    }
+
+    pub fn from_spec(spec: &Value) -> std::result::Result<Question, String> {
+        let spec = Spec::deserialize(spec).map_err(|cause| cause.to_string())?;
+        let puzzle = Board::new(spec.size, spec.goal).and_then(Puzzle::new).map_err(|cause| cause.to_string())?;
+        let unbounded = if spec.antipodes { Claim::Antipodes } else { Claim::Exact };
+        Ok(Question { puzzle, claim: spec.at_most.map_or(unbounded, Claim::AtMost) })
     }
 }
 

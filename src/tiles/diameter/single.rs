@@ -2,11 +2,13 @@
 
 use super::{
     beam::Beam,
+    order::ShortOrder,
     puzzle::{Puzzle, Solved},
     tables::Tables,
 };
 use crate::{Board, Control, Error, Move, Result, Solver, Status};
 use parking_lot::Mutex;
+use std::path::Path;
 
 /// Each beam is four times as wide as the last.
 const NARROWEST: usize = 256;
@@ -21,8 +23,15 @@ pub(super) struct Singles<'a> {
 
 impl<'a> Singles<'a> {
     /// The exact solver's tables stay within `memory`.
-    pub fn new(puzzle: &'a Puzzle, tables: &'a Tables, memory: u64, control: &'a Control) -> Self {
-        let solver = Solver::new(&puzzle.goal).memory(memory).control(control.clone()).into();
+    pub fn new(
+        puzzle: &'a Puzzle,
+        tables: &'a Tables<ShortOrder>,
+        memory: u64,
+        cache_dir: Option<&Path>,
+        control: &'a Control,
+    ) -> Self {
+        let solver = Solver::new(&puzzle.goal).memory(memory).control(control.clone());
+        let solver = cache_dir.into_iter().fold(solver, Solver::cache_dir).into();
         Singles { puzzle, beam: Beam::new(tables), widest: tables.widest_beam() as usize, solver, control }
     }
 
@@ -35,11 +44,7 @@ impl<'a> Singles<'a> {
             std::iter::successors(Some(NARROWEST), |width| Some(4 * width)).take_while(|&width| width <= self.widest);
         let mut attempts = widths.map(|width| self.beam.search(position, bound, width, self.control));
         let moves = attempts.find_map(Result::transpose).unwrap_or_else(|| self.optimal(&board))?;
-        let mut end = board.clone();
-        if !(moves.iter().all(|&step| end.slide(step)) && end == self.puzzle.goal) {
-            return Err(Error::damaged("the proof", format!("the moves found for {board} do not solve it")));
-        }
-        Ok(Solved::new(&board, &moves))
+        self.puzzle.confirmed(position, &moves)
     }
 
     fn optimal(&self, board: &Board) -> Result<Vec<Move>> {

@@ -1,9 +1,13 @@
 //! The cut of a board into a small region, which phase two solves, and the fringe around it.
 
-/// Most tiles in the region: their order must fit eight 3-bit fields.
-pub(super) const MAX_REGION_TILES: usize = 8;
+use crate::{Move, Size, tiles::narrow::MAX_CELLS};
+
 /// Most fringe tiles: the rank of their order must fit 13 bits.
-pub(super) const MAX_FRINGE_TILES: usize = 7;
+const MAX_FRINGE_TILES: usize = 7;
+/// The fringe of a large split.
+const LARGE_FRINGE_TILES: usize = 6;
+/// The moves in the order of [`Split::step`]'s directions.
+pub(super) const MOVES: [Move; 4] = [Move::Up, Move::Down, Move::Left, Move::Right];
 
 /// A position: for each cell, the home cell of the tile on it. The blank's home is `Split::goal`.
 pub(super) type Cells = Vec<u8>;
@@ -24,11 +28,14 @@ pub(super) struct Split {
     pub region: u32,
     /// A diagonal reflection of the cells that keeps the goal and the region, if there is one.
     pub mirror: Option<Vec<u8>>,
+    /// Whether the region is past nine cells. The cover then packs its orders long, and thins its walks.
+    pub is_large: bool,
 }
 
 impl Split {
-    /// The split for a board of at least 2x2, or `None` if it would leave too large a fringe.
+    /// The split for a board of at least 2x2, or `None` past 18 cells.
     pub fn choose(width: usize, height: usize, goal: usize) -> Option<Split> {
+        let cells = Some(width * height).filter(|&cells| cells <= MAX_CELLS)?;
         let (mut columns, mut rows) = match (width, height) {
             (_, 2) => (width.min(4), 2),
             (2, _) => (2, height.min(4)),
@@ -37,17 +44,23 @@ impl Split {
         if (columns, rows) == (width, height) {
             (columns, rows) = ((columns - 1).max(2), (rows - 1).max(2));
         }
-        if width * height - columns * rows > MAX_FRINGE_TILES {
-            return None;
+        if cells - columns * rows > MAX_FRINGE_TILES {
+            let across = width.min(height);
+            let along = (cells - LARGE_FRINGE_TILES) / across;
+            (columns, rows) = if width > height { (along, across) } else { (across, along) };
         }
+        Some(Self::with_region((width, height), goal, (columns, rows)))
+    }
+
+    pub fn with_region((width, height): (usize, usize), goal: usize, (columns, rows): (usize, usize)) -> Split {
         let left = region_start(width, columns, goal % width);
         let top = region_start(height, rows, goal / width);
         let region = (top..top + rows)
             .flat_map(|row| (left..left + columns).map(move |column| 1 << (row * width + column)))
             .sum();
-        let mut split = Split { width, height, goal, region, mirror: None };
+        let mut split = Split { width, height, goal, region, mirror: None, is_large: columns * rows > 9 };
         split.mirror = split.find_mirror();
-        Some(split)
+        split
     }
 
     fn find_mirror(&self) -> Option<Vec<u8>> {
@@ -60,6 +73,19 @@ impl Split {
         [main, anti].into_iter().find(|map| {
             usize::from(map[self.goal]) == self.goal && cells_of(self.region).all(|c| self.region >> map[c] & 1 == 1)
         })
+    }
+
+    pub fn size(&self) -> Size {
+        Size::new(self.width, self.height).expect("a split has a board's size")
+    }
+
+    pub fn region_tiles(&self) -> usize {
+        self.region.count_ones() as usize - 1
+    }
+
+    /// The positions in a coset.
+    pub fn members(&self) -> u64 {
+        (3..=self.region_tiles() as u64).product()
     }
 
     pub fn cell_count(&self) -> usize {
@@ -93,6 +119,16 @@ impl Split {
     /// The parity of the length of every solution that starts with the blank on `cell`.
     pub fn parity(&self, cell: usize) -> u32 {
         self.apart(cell, self.goal) % 2
+    }
+
+    /// The parity of the length of every solution of a position.
+    pub fn parity_of(&self, position: &[u8]) -> u32 {
+        self.parity(self.blank_of(position))
+    }
+
+    pub fn is_solvable(&self, position: &[u8]) -> bool {
+        let inversions = |(cell, home): (usize, &u8)| position[cell..].iter().filter(|&later| later < home).count();
+        position.iter().enumerate().map(inversions).sum::<usize>() as u32 % 2 == self.parity_of(position)
     }
 
     pub fn apart(&self, a: usize, b: usize) -> u32 {

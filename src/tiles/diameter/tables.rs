@@ -1,27 +1,31 @@
-//! Everything that covering a coset reads.
+//! Everything that covering a coset reads, and the memory that a proof needs.
 
-use super::{cosets::Cosets, move_tables::MoveTables, phase_one::PhaseOne, phase_two::PhaseTwo, split::Split};
-use crate::{Control, Error, Result};
+use super::{
+    cosets::Cosets, cover::MAX_NODES, move_tables::MoveTables, order::Order, phase_one::PhaseOne, phase_two::PhaseTwo,
+    split::Split,
+};
+use crate::{Control, Error, Result, tiles::narrow::NarrowTables};
 
-/// The small tables, the list of cosets to cover, and the journal's records.
-const FIXED_BYTES: u64 = 96 << 20;
-/// The layers of one thread's largest walk.
-const THREAD_BYTES: u64 = 64 << 20;
+const MIB: u64 = 1 << 20;
+/// The lists of members that one thread holds, if it covers more than one coset at a time.
+pub(super) const MEMBER_BYTES: u64 = 32 * MIB;
+/// A large split's walk nodes that cost about as much as one single search.
+const LARGE_PATIENCE: u64 = 50_000;
 
-pub(super) struct Tables {
+pub(super) struct Tables<O> {
     pub cosets: Cosets,
     pub one: PhaseOne,
-    pub two: PhaseTwo,
-    pub terrain: MoveTables,
+    pub two: PhaseTwo<O>,
+    pub moves: MoveTables<O>,
 }
 
-impl Tables {
-    pub fn build(split: Split, control: &Control) -> Result<Tables> {
-        let two = PhaseTwo::build(&split);
+impl<O: Order> Tables<O> {
+    pub fn build(split: Split, control: &Control) -> Result<Self> {
+        let two = PhaseTwo::build(&split, control)?;
         let cosets = Cosets::new(split);
         let one = PhaseOne::build(&cosets, control)?;
-        let terrain = MoveTables::build(&cosets, &one)?;
-        Ok(Tables { cosets, one, two, terrain })
+        let moves = MoveTables::build(&cosets, &one)?;
+        Ok(Tables { cosets, one, two, moves })
     }
 
     /// The width past which a beam costs more than an exact search. Fitted on 4x4, where it is about 127,000.
@@ -31,22 +35,37 @@ impl Tables {
 
     /// The walk nodes that cost about as much as one single search.
     pub fn patience(&self) -> u64 {
-        self.widest_beam().max(self.two.members)
+        if self.cosets.split.is_large { LARGE_PATIENCE } else { self.widest_beam().max(self.two.members) }
     }
+}
 
-    /// What is left of `memory` for the single searches, beside these tables and the walks.
-    pub fn spare_memory(split: &Split, memory: u64) -> Result<u64> {
-        let cosets: u64 = (split.region.count_ones().into()..=split.cell_count() as u64).product();
-        // Six planes of depths, and four bits and some padding of descents.
-        let tables = cosets * 11 / 8;
-        let needed =
-            if cosets < 1 << 20 { 0 } else { FIXED_BYTES + THREAD_BYTES * rayon::current_num_threads() as u64 }
-                + tables;
-        memory.checked_sub(needed).ok_or_else(|| {
-            let (size, mebibytes) = (format!("{}x{}", split.width, split.height), needed.div_ceil(1 << 20));
-            Error::Limit(format!(
-                "the {size} proof needs over {mebibytes} MiB; raise option `memory` or lower option `threads`"
-            ))
-        })
+/// What is left of `memory` for the exact searches, beside the tables and the walks. With too little they would have
+/// only a weak heuristic and seem to hang, so that is refused too.
+pub(super) fn spare_memory(split: &Split, keeps_paths: bool, memory: u64) -> Result<u64> {
+    let (cells, threads, members) = (split.cell_count() as u64, rayon::current_num_threads() as u64, split.members());
+    let cosets: u64 = (split.region.count_ones().into()..=cells).product();
+    // Beside the tables: the lists of cosets and the journal's records; and for each thread, its largest walk.
+    let (fixed, walk) = match cells {
+        ..=9 => (8 * MIB, MIB),
+        10..=12 => (24 * MIB, 8 * MIB),
+        _ => (96 * MIB, 64 * MIB + u64::from(keeps_paths) * 4 * MAX_NODES),
+    };
+    // Six planes of depths, and four bits and some padding of descents.
+    let mut held = fixed + threads * walk + cosets * 11 / 8;
+    if split.is_large {
+        // Phase two's table, and its widest layers or its lists; and for each thread, one coset's members.
+        held += NarrowTables::bytes(split.size()) + members * 36 + threads * (MEMBER_BYTES + 8 * members);
     }
+    let least_for_searches = match cells {
+        ..=9 => 0,
+        10..=12 => 48 * MIB,
+        13..=15 => 128 * MIB,
+        _ => 256 * MIB,
+    };
+    if held + least_for_searches > memory {
+        let (size, mebibytes) = (split.size(), (held + least_for_searches).div_ceil(MIB));
+        let remedy = if threads > 1 { " or lower option `threads`" } else { "" };
+        return Err(Error::Limit(format!("the {size} proof needs {mebibytes} MiB; raise option `memory`{remedy}")));
+    }
+    Ok(memory - held)
 }

@@ -1,27 +1,28 @@
 //! The parts against a plain search of whole boards, and proofs that are broken on purpose.
 
 use super::{
-    Claim, FORMAT, Findings, Question,
+    Diameter, Findings, Status,
     beam::Beam,
-    certificate::Certificate,
-    cover::cover,
-    merge,
+    certificate::Summary,
+    cover::Cover,
+    journal::{FORMAT, PLANS, UNITS},
     move_tables::MoveTables,
-    pass::{Pass, Plan, Unit},
+    order::{LongOrder, Order, ShortOrder},
+    pass::{Pass, Plan, TableFacts, Unit},
     probe::probe,
-    prove,
-    puzzle::{Puzzle, Solved, neighbours},
+    puzzle::{Claim, Puzzle, Question, Solved, Witness, neighbours},
     single::Singles,
-    split::Cells,
+    split::Split,
     tables::Tables,
-    work::{PLANS, UNITS},
 };
 use crate::{
     Board, Control, Result, Size,
+    check::Checker,
     runtime::job::{Job, Shard},
 };
-use optile_check as check;
 use std::collections::{BTreeMap, HashMap, VecDeque};
+
+mod forgeries;
 
 /// The goal has the blank on `cell`, and the tiles in order around it.
 fn puzzle(width: usize, height: usize, cell: usize) -> Puzzle {
@@ -30,8 +31,18 @@ fn puzzle(width: usize, height: usize, cell: usize) -> Puzzle {
     Puzzle::new(Board::new(Size::new(width, height).unwrap(), tiles).unwrap()).unwrap()
 }
 
-fn tables(puzzle: &Puzzle) -> Tables {
+/// A small board, with the method for large ones.
+fn as_large(mut puzzle: Puzzle) -> Puzzle {
+    puzzle.split = Split { is_large: true, ..puzzle.split };
+    puzzle
+}
+
+fn tables(puzzle: &Puzzle) -> Tables<ShortOrder> {
     Tables::build(puzzle.split.clone(), &Control::default()).unwrap()
+}
+
+fn plan(puzzle: &Puzzle, tables: &Tables<ShortOrder>, bound: u32) -> Plan {
+    Plan::new(TableFacts::of(tables), Witness::optimal(Solved::new(&puzzle.goal, &[])), bound)
 }
 
 /// The distance of every board from the nearest of `starts`.
@@ -47,28 +58,34 @@ fn distances(starts: impl IntoIterator<Item = Board>) -> HashMap<Board, u32> {
     known
 }
 
-fn position(puzzle: &Puzzle, board: &Board) -> Cells {
-    board.tiles().iter().map(|tile| puzzle.goal.tiles().iter().position(|home| home == tile).unwrap() as u8).collect()
-}
-
-/// Runs a pass within `bound`, after `tamper` has had its way with the cosets to cover.
-fn pass(puzzle: &Puzzle, tables: &Tables, bound: u32, tamper: impl Fn(&mut Pass)) -> (Plan, Vec<Unit>) {
-    let control = Control::default();
-    let singles = Singles::new(puzzle, tables, 1 << 30, &control);
-    let plan = Plan::new(tables, Solved::new(&puzzle.goal, &[]), bound);
-    let mut pass = Pass::new(tables, &plan);
+/// Runs a pass within `bound`, after `tamper` has had its way with the cosets to cover. Gives its records too.
+fn pass(
+    puzzle: &Puzzle,
+    tables: &Tables<ShortOrder>,
+    bound: u32,
+    tamper: impl Fn(&mut Pass<ShortOrder>),
+) -> (Plan, Vec<Unit>, Vec<Vec<u8>>) {
+    let (control, plan) = (Control::default(), plan(puzzle, tables, bound));
+    let singles = Singles::new(puzzle, tables, 1 << 30, None, &control);
+    let mut pass = Pass::new(tables, &plan, true);
     tamper(&mut pass);
-    let units = (0..plan.units).map(|unit| pass.run_unit(unit, &singles, &control).unwrap()).collect();
-    (plan, units)
+    let run = |unit| pass.run_unit(unit, &|position, bound| singles.settle(position, bound), &control).unwrap();
+    let (units, records) = (0..plan.units).map(run).unzip();
+    (plan, units, records)
 }
 
-fn certify(puzzle: &Puzzle, tables: &Tables, bound: u32, tamper: impl Fn(&mut Pass)) -> Result<Certificate> {
-    let (plan, units) = pass(puzzle, tables, bound, tamper);
-    Certificate::new(puzzle, &plan, units)
+fn certify(
+    puzzle: &Puzzle,
+    tables: &Tables<ShortOrder>,
+    bound: u32,
+    tamper: impl Fn(&mut Pass<ShortOrder>),
+) -> Result<Summary> {
+    let (plan, units, _) = pass(puzzle, tables, bound, tamper);
+    Summary::new(puzzle, &plan, &plan.witness, units.iter())
 }
 
-fn checked(certificate: &Certificate) -> std::result::Result<check::Report, String> {
-    check::certificate(&serde_json::to_value(certificate).unwrap()).map_err(|fault| fault.to_string())
+fn checked(summary: &Summary) -> std::result::Result<(), String> {
+    Checker::default().text(&serde_json::to_string(summary).unwrap()).unwrap().fault.map_or(Ok(()), Err)
 }
 
 #[test]
@@ -82,30 +99,70 @@ fn depths_match_a_search_of_whole_boards() {
         let depths = distances(distances([puzzle.goal.clone()]).into_keys().filter(ends_phase_one));
         assert_eq!(depths.len() as u64, puzzle.positions());
         for (board, depth) in depths {
-            assert_eq!(tables.one.depth(&tables.cosets, tables.cosets.coset_of(&position(&puzzle, &board))), depth);
+            assert_eq!(tables.one.depth(&tables.cosets, tables.cosets.coset_of(&puzzle.position(&board))), depth);
         }
+    }
+}
+
+fn assert_sound_cover<O: Order>(puzzle: &Puzzle) {
+    let control = &Control::default();
+    let (tables, exact) =
+        (&Tables::<O>::build(puzzle.split.clone(), control).unwrap(), distances([puzzle.goal.clone()]));
+    for (bound, patience) in [(9, 0), (22, 0), (25, 50), (28, 1000)] {
+        let (cover, mut left) = (Cover { tables, bound, patience, keeps_paths: false, control }, HashMap::new());
+        for depth in (bound % 2..=tables.one.deepest()).step_by(2) {
+            for remainder in cover.run(&tables.one.layer(&tables.cosets, depth), depth).unwrap() {
+                let boards = remainder.members().unwrap().iter();
+                let boards = boards.map(|&member| puzzle.board(&tables.cosets.position(remainder.coset, member)));
+                left.extend(boards.map(|board| (board.clone(), exact[&board])));
+            }
+        }
+        let beyond = |distance: &&u32| **distance > bound && **distance % 2 == bound % 2;
+        assert_eq!(left.values().filter(beyond).count(), exact.values().filter(beyond).count());
+        assert!(left.len() < exact.len() / 2);
     }
 }
 
 #[test]
 fn the_cover_never_strikes_off_a_position_beyond_the_bound() {
     for puzzle in [puzzle(3, 3, 8), puzzle(3, 3, 4), puzzle(4, 2, 5)] {
-        let (tables, exact) = (tables(&puzzle), distances([puzzle.goal.clone()]));
-        for (bound, patience) in [(9, 0), (22, 0), (25, 50), (28, 1000)] {
-            let mut left = HashMap::new();
-            for depth in (bound % 2..=tables.one.deepest()).step_by(2) {
-                let layer = tables.one.layer(&tables.cosets, depth);
-                for remainder in cover(&tables, &layer, depth, bound, patience, &Control::default()).unwrap() {
-                    let boards = remainder.members().unwrap().iter();
-                    let boards = boards.map(|&member| puzzle.board(&tables.cosets.position(remainder.coset, member)));
-                    left.extend(boards.map(|board| (board.clone(), exact[&board])));
-                }
-            }
-            let beyond = |distance: &&u32| **distance > bound && **distance % 2 == bound % 2;
-            assert_eq!(left.values().filter(beyond).count(), exact.values().filter(beyond).count());
-            assert!(left.len() < exact.len() / 2);
-        }
+        assert_sound_cover::<ShortOrder>(&puzzle);
     }
+    assert_sound_cover::<LongOrder>(&as_large(puzzle(4, 2, 5)));
+}
+
+#[test]
+fn the_method_for_large_boards_matches_a_search_of_whole_small_ones() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("proof.paths");
+    for (width, height, cell, narrows) in [(4, 2, 7, false), (2, 4, 2, true), (3, 3, 8, true), (3, 3, 1, false)] {
+        let puzzle = Puzzle { narrows, ..as_large(puzzle(width, height, cell)) };
+        let exact = distances([puzzle.goal.clone()]);
+        let greatest = *exact.values().max().unwrap();
+        let mut antipodes: Vec<_> = exact.iter().filter(|far| *far.1 == greatest).map(|far| far.0.tiles()).collect();
+        antipodes.sort();
+        let proof = Diameter::asking(Question { puzzle, claim: Claim::Antipodes }).certificate(&path);
+        let findings = proof.prove().unwrap();
+        assert_eq!((findings.lower_bound, findings.upper_bound), (greatest, Some(greatest)));
+        assert_eq!(findings.antipodes, antipodes);
+        assert!(Checker::default().file(&path).unwrap().is_proof());
+    }
+}
+
+#[test]
+fn narrowing_answers_a_question_and_joins_shards() {
+    let puzzle = Puzzle { narrows: true, ..as_large(puzzle(4, 2, 7)) };
+    let asking = |claim| Diameter::asking(Question { puzzle: puzzle.clone(), claim });
+    for (moves, status) in [(20, Status::Refuted), (35, Status::Refuted), (36, Status::Proved), (99, Status::Proved)] {
+        assert_eq!(asking(Claim::AtMost(moves)).prove().unwrap().status, status, "{moves}");
+    }
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("proof.paths");
+    let shard = |index| asking(Claim::Exact).work_dir(dir.path().join("work")).shard(Shard::new(index, 2).unwrap());
+    assert_eq!(shard(0).certificate(&path).prove().unwrap().status, Status::Stopped);
+    assert!(!path.exists());
+    assert_eq!(shard(1).certificate(&path).prove().unwrap().upper_bound, Some(36));
+    assert!(Checker::default().file(&path).unwrap().is_proof());
 }
 
 #[test]
@@ -120,8 +177,8 @@ fn a_pass_finds_exactly_the_positions_beyond_its_bound() {
             let far: BTreeMap<Vec<u32>, u32> =
                 far.map(|(board, &distance)| (board.tiles().to_vec(), distance)).collect();
             assert_eq!(certificate.far, far, "{width}x{height}, blank on {cell}, bound {bound}");
-            assert!((greatest..=greatest.max(bound + 1)).contains(&certificate.upper_bound));
-            assert_eq!(certificate.antipodes.is_some(), bound + 2 <= greatest);
+            assert!((greatest..=greatest.max(bound + 1)).contains(&certificate.header.upper_bound));
+            assert_eq!(certificate.header.antipodes.is_some(), bound + 2 <= greatest);
             checked(&certificate).unwrap();
         }
     }
@@ -135,7 +192,7 @@ fn a_wide_beam_meets_the_exact_distance_and_never_beats_it() {
     boards.sort_by(|a, b| a.0.tiles().cmp(b.0.tiles()));
     let beam = Beam::new(&tables);
     for (mut board, distance) in boards.into_iter().step_by(499).filter(|&(_, distance)| distance > 0) {
-        let search = |bound| beam.search(&position(&puzzle, &board), bound, 4096, &control).unwrap();
+        let search = |bound| beam.search(&puzzle.position(&board), bound, 4096, &control).unwrap();
         assert_eq!(search(distance - 1), None);
         let moves = search(distance).unwrap();
         assert!(moves.len() as u32 == distance && moves.iter().all(|&step| board.slide(step)) && board == puzzle.goal);
@@ -146,7 +203,7 @@ fn a_wide_beam_meets_the_exact_distance_and_never_beats_it() {
 fn the_probe_reaches_the_published_distances() {
     for (puzzle, distance) in [(puzzle(3, 3, 8), 31), (puzzle(5, 2, 9), 55), (puzzle(4, 3, 11), 53)] {
         let (tables, control) = (tables(&puzzle), Control::default());
-        let singles = Singles::new(&puzzle, &tables, 1 << 30, &control);
+        let singles = Singles::new(&puzzle, &tables, 1 << 30, None, &control);
         assert_eq!(probe(&tables, &singles, &control).unwrap().length(), distance);
     }
 }
@@ -159,7 +216,7 @@ fn a_skipped_coset_is_caught() {
     assert!(fault.to_string().contains("positions of 20160"), "{fault}");
 
     // Covering another coset twice in its place keeps the sums right, but not the fingerprint.
-    let repeat_one = |pass: &mut Pass| {
+    let repeat_one = |pass: &mut Pass<ShortOrder>| {
         let (_, shallowest) = pass.layers.last_mut().unwrap();
         shallowest[0] = shallowest[1];
     };
@@ -172,33 +229,37 @@ fn a_table_entry_that_is_too_low_is_caught() {
     let puzzle = puzzle(3, 3, 8);
     let mut tables = tables(&puzzle);
     let honest = certify(&puzzle, &tables, 29, |_| {}).unwrap();
-    let antipode = puzzle.board_of(&honest.witness.tiles).unwrap();
-    let hidden =
-        [antipode.clone(), puzzle.board_of(&puzzle.mirrored_solution(&honest.witness).unwrap().tiles).unwrap()];
+    let antipode = puzzle.board_of(&honest.header.witness.solved.tiles).unwrap();
+    let hidden = [
+        antipode.clone(),
+        puzzle.board_of(&puzzle.mirrored_solution(&honest.header.witness.solved).unwrap().tiles).unwrap(),
+    ];
     for board in &hidden {
-        let coset = tables.cosets.coset_of(&position(&puzzle, board));
+        let coset = tables.cosets.coset_of(&puzzle.position(board));
         tables.one.overwrite(&tables.cosets, coset, 11);
     }
     let false_proof = certify(&puzzle, &tables, 29, |_| {}).unwrap();
-    assert_eq!((honest.upper_bound, false_proof.upper_bound), (31, 30));
+    assert_eq!((honest.header.upper_bound, false_proof.header.upper_bound), (31, 30));
     assert!(checked(&false_proof).unwrap_err().contains("phase-one table's checksum"));
 
     // An entry that is too low, yet high enough to need a cover, stops the proof itself.
     let mut tables = self::tables(&puzzle);
-    let coset = tables.cosets.coset_of(&position(&puzzle, &antipode));
+    let coset = tables.cosets.coset_of(&puzzle.position(&antipode));
     let depth = tables.one.depth(&tables.cosets, coset) - 4;
     tables.one.overwrite(&tables.cosets, coset, depth);
-    tables.terrain = MoveTables::build(&tables.cosets, &tables.one).unwrap();
-    let remainders = cover(&tables, &[coset], depth, 29, 1000, &Control::default()).unwrap();
+    tables.moves = MoveTables::build(&tables.cosets, &tables.one).unwrap();
+    let cover = Cover { tables: &tables, bound: 29, patience: 1000, keeps_paths: false, control: &Control::default() };
+    let remainders = cover.run(&[coset], depth).unwrap();
     assert!(remainders[0].members().unwrap_err().to_string().contains("has no solution of its depth"));
 }
 
 #[test]
 fn a_missing_unit_is_caught() {
     let puzzle = puzzle(3, 3, 8);
-    let (plan, mut units) = pass(&puzzle, &tables(&puzzle), 29, |_| {});
+    let (plan, mut units, _) = pass(&puzzle, &tables(&puzzle), 29, |_| {});
     units.pop();
-    assert!(Certificate::new(&puzzle, &plan, units).unwrap_err().to_string().contains("positions of 181440"));
+    let fault = Summary::new(&puzzle, &plan, &plan.witness, units.iter()).unwrap_err();
+    assert!(fault.to_string().contains("positions of 181440"));
 }
 
 /// Merges a work folder that holds these records, or resumes it.
@@ -209,12 +270,14 @@ fn read_back(claim: Claim, plans: &[Plan], units: &[Unit], resume: bool) -> Resu
     plans.iter().try_for_each(|plan| job.append(PLANS, plan))?;
     units.iter().try_for_each(|unit| job.append(UNITS, unit))?;
     job.commit()?;
-    if resume { prove(&question, Some(&job), 1 << 30, &control) } else { merge(&question, job.folder(), &control) }
+    drop(job);
+    let proof = Diameter::of_folder(dir.path())?;
+    if resume { proof.prove() } else { proof.merge() }
 }
 
 #[track_caller]
 fn assert_refused(outcome: Result<Findings>, cause: &str) {
-    let fault = outcome.err().expect("the records are refused").to_string();
+    let fault = outcome.expect_err("the records are refused").to_string();
     assert!(fault.contains(cause), "{fault}");
 }
 
@@ -222,7 +285,7 @@ fn assert_refused(outcome: Result<Findings>, cause: &str) {
 fn records_that_do_not_settle_the_claim_give_no_verdict() {
     let puzzle = puzzle(3, 3, 8);
     let tables = tables(&puzzle);
-    let (mut plan, units) = pass(&puzzle, &tables, 30, |_| {});
+    let (mut plan, units, _) = pass(&puzzle, &tables, 30, |_| {});
     let merged = |claim, plan: &Plan| read_back(claim, std::slice::from_ref(plan), &units, false);
     assert_refused(merged(Claim::Exact, &plan), "bounds 0 and 31");
     assert_refused(merged(Claim::Antipodes, &plan), "bounds 0 and 31");
@@ -231,7 +294,7 @@ fn records_that_do_not_settle_the_claim_give_no_verdict() {
 
     let tight = certify(&puzzle, &tables, 29, |_| {}).unwrap();
     tight.settles(Claim::AtMost(30)).unwrap();
-    plan.witness = tight.witness;
+    plan.witness = tight.header.witness;
     assert_eq!(merged(Claim::Exact, &plan).unwrap().upper_bound, Some(31));
     assert_refused(merged(Claim::Antipodes, &plan), "does not settle the antipodes");
 }
@@ -239,9 +302,9 @@ fn records_that_do_not_settle_the_claim_give_no_verdict() {
 #[test]
 fn records_with_a_false_solution_are_refused() {
     let puzzle = puzzle(3, 3, 8);
-    let (plan, mut units) = pass(&puzzle, &tables(&puzzle), 29, |_| {});
+    let (plan, mut units, _) = pass(&puzzle, &tables(&puzzle), 29, |_| {});
     for moves in ["u", "du", "x"] {
-        let witness = Solved { blank_moves: moves.into(), ..plan.witness.clone() };
+        let witness = Witness::optimal(Solved { blank_moves: moves.into(), ..plan.witness.solved.clone() });
         let plans = [Plan { witness, ..plan.clone() }];
         assert_refused(read_back(Claim::AtMost(0), &plans, &[], false), "does not reach the goal");
     }
@@ -252,7 +315,7 @@ fn records_with_a_false_solution_are_refused() {
 #[test]
 fn records_of_other_tables_are_refused() {
     let puzzle = puzzle(3, 3, 8);
-    let honest = Plan::new(&tables(&puzzle), Solved::new(&puzzle.goal, &[]), 29);
+    let honest = plan(&puzzle, &tables(&puzzle), 29);
     let mut other = honest.clone();
     other.tables.phase_one_checksum = "0".repeat(16);
     let plans = [honest, other];
