@@ -4,6 +4,7 @@ use super::{
     Exit,
     options::{GoalArg, JobArgs, RunArgs},
     run::Run,
+    verify::LayoutArg,
 };
 use optile::{
     Error, Notation, Result, Size,
@@ -22,9 +23,11 @@ pub(super) struct SearchArgs {
     pub inputs: Vec<String>,
     #[command(flatten)]
     pub goal: GoalArg,
-    /// Width by height. Needed for a flat list that is not square
+    /// Width by height. Needed for a scramble, or a flat list that is not square
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
+    #[command(flatten)]
+    layout: LayoutArg,
     /// What counts as a move: one tile (stm), or any part of a row or column (mtm)
     #[arg(long, default_value = "stm")]
     pub metric: Metric,
@@ -84,7 +87,7 @@ impl SearchArgs {
 
     pub(super) fn boards(&self, notation: Notation) -> Result<Boards> {
         let reader = BoardReader::new().size(self.size).goal(self.goal.given(self.size)?).notation(notation);
-        Ok(Boards::from_arguments(self.inputs.clone(), reader))
+        Ok(Boards::from_arguments(self.inputs.clone(), reader.layout(self.layout.layout)))
     }
 }
 

@@ -1,12 +1,11 @@
 //! The readers of what users type.
 
 use crate::{
-    Board, Move, Notation, Size,
+    Board, Moves, Notation, Size,
     hanoi::Position,
-    io::{self, BoardReader, Goal, ListedBoards, text::Lines},
+    io::{self, BoardReader, Goal, HanoiAttempt, Layout, ListedBoards, TileAttempt, text::Lines},
     tiles::{Frame, pdb::Catalogue},
 };
-use optile_check::{self as check, replay};
 use std::io::Cursor;
 
 fn lines(input: &[u8]) -> Lines {
@@ -26,14 +25,18 @@ pub(super) const BOARDS: &[&str] = &[
     "[\n [1, 2],\n [0, 3]\n]\n[[[1,2],[0,3]],[[1,2],[3,0]]]\nb = {{1,2},{0,3}}\n",
     "{\"id\":1,\"tiles\":[1,2,3,0,4,5],\"size\":\"3x2\",\"goal\":\"snail\",\"length\":2}\n",
     "id,board,goal\na,\"1,2;0,3\",0 1/2 3\n# Size: 4x1\n# Goal: 1 2 3 0\n1 0 2 3\n",
+    "ABC\nD.E\nGHF\n\n1 2 3\n4 5 6\n# 7 8\n\n 4  1  3\n    2  6\n 7  5  8\n413G26758\n",
+    "2\n2 0 3 1 5 6 4 7 8 5\na,\"1 2\n0 3\",1\n",
+    "start = array([[1, 2],\n [0, 3]])\nend = ((1, 2), (3, 0))\n{\"goal_state\":\"first\",\"boards\":[{\"init\":[1,0,2,3]}]}",
+    "Size: 3x3\nScramble: R2D\nSolution: UL2\nTime: 1.5\n",
     "+---+---+\n| 1 | 2 |\n|   | 3 |\n+---+---+\n",
 ];
 
 /// Whatever is read must read the same once it is written out again.
 pub(super) fn boards(input: &[u8]) -> bool {
     let mut is_accepted = true;
-    for size in [None, Size::new(3, 2).ok()] {
-        for (count, item) in ListedBoards::new(lines(input), BoardReader::new().size(size)).enumerate() {
+    for (size, layout) in [(None, Layout::Auto), (Size::new(3, 2).ok(), Layout::Pairs)] {
+        for (count, item) in ListedBoards::new(lines(input), BoardReader::new().size(size).layout(layout)).enumerate() {
             assert!(count <= input.len(), "the reader does not advance");
             is_accepted &= item.is_ok() || size.is_some();
             let Ok(listed) = item else { continue };
@@ -52,6 +55,8 @@ pub(super) const MOVES: &[&str] = &[
     "UL2",
     "Title\n1. up\n2. left # ok\n",
     "[4, 7.0, 8]",
+    "3\n4 U // first\n7 L\n8 L (last row)",
+    "step,tile,direction\n1,4,U\n",
     "Goal: last\n1: optimal, 3 moves: U-L2",
     r#"{"blank_moves":"drr","moves":["U"]}"#,
 ];
@@ -62,14 +67,11 @@ pub(super) fn moves(input: &[u8]) -> bool {
     if text.as_bytes().windows(5).any(|run| run.iter().all(u8::is_ascii_digit)) {
         return false;
     }
-    let Ok(steps) = Notation::Tile.read(&text) else { return false };
-    let start = [1, 2, 3, 0, 5, 6, 4, 7, 8];
-    if let Ok(letters) = replay::play(&mut start.clone(), 3, &steps) {
-        let moves: Vec<Move> = letters.chars().filter_map(Move::from_letter).collect();
-        for notation in [Notation::Tile, Notation::Blank] {
-            let again = notation.read(&notation.write(&moves)).expect("written moves can be read");
-            assert_eq!(replay::play(&mut start.clone(), 3, &again).as_ref(), Ok(&letters));
-        }
+    let start: Board = "1 2 3/0 5 6/4 7 8".parse().expect("it is a board");
+    let Ok(attempt) = TileAttempt::play(start, &Goal::Last, &text, Notation::Tile) else { return false };
+    for notation in [Notation::Tile, Notation::Blank] {
+        let again = Moves::parse(&notation.write(&attempt.moves), notation);
+        assert_eq!(again.expect("written moves can be read"), attempt.moves);
     }
     true
 }
@@ -77,6 +79,9 @@ pub(super) fn moves(input: &[u8]) -> bool {
 pub(super) const HANOI: &[&str] = &[
     "Start\n[[3,2],[1],[]] # mine",
     "Title\n1. A->C, AB\nMove disk 1 from rod C to rod B.\nTotal moves: 3",
+    "[[1,0,2],[2,0,1]]",
+    "1 : Left -> Right\n2 : left to middle",
+    "A: 3 2\nB: 1\nC:",
     "disc;to;from\n1;3;1\n2;2;1",
     r#"{"moves":[{"disc":1,"from":0,"to":2},[0,1]]}"#,
 ];
@@ -88,18 +93,19 @@ pub(super) fn hanoi(input: &[u8]) -> bool {
         assert_eq!(position.to_string().parse::<Position>().expect("a written position can be read"), position);
         return true;
     }
-    let Ok(list) = io::hanoi::parse_moves(&text, 3) else { return false };
-    let mut stacks = vec![vec![3, 2, 1], vec![], vec![]];
-    for step in list.moves {
-        let _ = check::hanoi::play(&mut stacks, step.from.into(), step.to.into(), step.disc);
-        assert!(stacks.concat().len() == 3 && stacks.iter().all(|stack| stack.is_sorted_by(|a, b| a > b)));
-    }
+    let [start, goal] = [0, 2].map(|peg| Position::tower(3, 3, peg).expect("it is a tower"));
+    let Ok(attempt) = HanoiAttempt::play(start, goal, &text) else { return false };
+    let stacks = attempt.verify().position;
+    assert!(stacks.concat().len() == 3 && stacks.iter().all(|stack| stack.is_sorted_by(|a, b| a > b)));
     true
 }
 
 pub(super) const POINTS: &[&str] = &[
     "Title\nid;y;x\na;1;\"1,5\"\nb;2e1;-3 # note\n",
     "(1,1) (3,1) (2,2)",
+    "name,x,y\n#1,1,2\n\"b\nc\",3,4\nTotal,4,6",
+    "Boundary = (0,0), (9,9)\nPIN a (2,3)\nPIN b (4,1)",
+    "DIMENSION : 2\nNODE_COORD_SECTION\n1 1 4\n2 7 2\nEOF",
     r#"{"points":[[1,1],{"x":2.5,"y":"3"}]}"#,
     "A note\n-----\n2\n1\n0.1 0.2\n2\n0.3 .4\n0.5 0.6\n",
     "33D32945 STP File\nSECTION Terminals\nTerminals 1\nT 2\nEND\nSECTION Coordinates\nDD 1 5 5\nDD 2 7 9\nEND\n",

@@ -17,7 +17,10 @@
 
 mod attempt;
 pub(crate) mod board;
+
+mod feed;
 pub(crate) mod hanoi;
+mod json;
 pub(crate) mod moves;
 pub mod partitions;
 pub(crate) mod points;
@@ -25,12 +28,13 @@ pub mod render;
 pub(crate) mod results;
 pub mod sheet;
 mod source;
+mod table;
 pub(crate) mod text;
 mod tokens;
 mod walk;
 
 pub use attempt::{Attempt, AttemptReader, HanoiAttempt, HanoiVerdict, TileAttempt, TileVerdict, Verdict};
-pub use board::{BoardReader, Goal, ListedBoard, ListedBoards};
+pub use board::{BoardReader, Goal, Layout, ListedBoard, ListedBoards};
 pub use hanoi::{HanoiEnd, HanoiStyle};
 pub use points::PointList;
 pub use source::Source;

@@ -3,20 +3,50 @@
 /// What spreadsheets put in a cell in place of a number. Taken for a comment, it would leave an empty cell.
 const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
 
-/// A line's content, and its `#` comment. A `#` inside a quoted field starts none, unless that field opens the line.
+/// What a list of moves may number with a `#`.
+const NUMBERED: [&str; 9] = ["disk", "disc", "ring", "move", "step", "tile", "peg", "rod", "tower"];
+
+/// A line's content, and its `#` or `//` comment. None starts inside a quoted field, unless that field opens the line.
 pub(super) fn split_comment(line: &str) -> (&str, &str) {
-    if !line.contains('#') {
+    if !line.contains('#') && !line.contains("//") {
         return (line, "");
     }
-    let (mut is_quoted, opening) = (false, line.len() - line.trim_start_matches([' ', '"']).len());
-    for (at, mark) in line.match_indices(['"', '#']) {
-        if mark == "\"" {
-            is_quoted = !is_quoted;
-        } else if (!is_quoted || at == opening) && !SPREADSHEET_ERRORS.iter().any(|name| line[at..].starts_with(name)) {
+    let (mut is_quoted, opening) = (false, line.len() - line.trim_start_matches([' ', '\t', '"']).len());
+    for (at, mark) in line.match_indices(['"', '#', '/']) {
+        let starts_comment = match mark {
+            "#" => !is_in_value(&line[..at], &line[at..]),
+            // Between numbers, two slashes end a row as one does.
+            "/" => line[at..].starts_with("//") && (at == opening || !is_between_rows(&line[..at], &line[at + 2..])),
+            _ => {
+                is_quoted = !is_quoted;
+                false
+            }
+        };
+        if starts_comment && (!is_quoted || at == opening) {
             return if at == opening { ("", &line[at..]) } else { line.split_at(at) };
         }
     }
     (line, "")
+}
+
+/// Whether a `#` belongs to a value: a spreadsheet's error, the character `'#'`, or the number sign of `disc #1`.
+fn is_in_value(before: &str, from_hash: &str) -> bool {
+    let follows_noun = || {
+        let noun = before.trim_end().rsplit(' ').next().unwrap_or_default();
+        NUMBERED.iter().any(|known| known.eq_ignore_ascii_case(noun))
+    };
+    SPREADSHEET_ERRORS.iter().any(|name| from_hash.starts_with(name))
+        || before.ends_with('\'') && from_hash.starts_with("#'")
+        || from_hash[1..].starts_with(|mark: char| mark.is_ascii_digit()) && follows_noun()
+}
+
+fn is_between_rows(before: &str, after: &str) -> bool {
+    let numbers = |text: &str| {
+        let words = text.split([' ', ',']).filter(|word| !word.is_empty());
+        words.map(|word| (!word.contains(char::is_alphabetic)).then_some(1)).sum::<Option<usize>>()
+    };
+    let (row, next) = (before.rsplit("//").next().and_then(numbers), after.split(['/', '#']).next().and_then(numbers));
+    row == next && row.is_some_and(|cells| cells > 1)
 }
 
 /// Reads `7`, and also `7.0` and `7E+00`, as spreadsheets and data frames write it.
@@ -25,21 +55,6 @@ pub(super) fn whole_number(token: &str) -> Option<u64> {
         let value = token.parse::<f64>().ok().filter(|_| token.contains(['.', '+']))?;
         ((0.0..u64::MAX as f64).contains(&value) && value.fract() == 0.0).then_some(value as u64)
     })
-}
-
-/// The mark between the columns of a table's header.
-pub(super) fn delimiter(header: &str) -> Option<u8> {
-    [b'\t', b';', b','].into_iter().find(|mark| header.as_bytes().contains(mark))
-}
-
-/// A table row's fields, unquoted and trimmed.
-pub(super) fn fields(line: &str, delimiter: u8) -> Vec<String> {
-    let tidy = |field: &str| field.trim().trim_matches(['"', '\'']).to_owned();
-    if !line.contains('"') {
-        return line.split(char::from(delimiter)).map(tidy).collect();
-    }
-    let mut reader = csv::ReaderBuilder::new().has_headers(false).delimiter(delimiter).from_reader(line.as_bytes());
-    reader.records().flatten().flat_map(|record| record.iter().map(tidy).collect::<Vec<_>>()).collect()
 }
 
 /// A column's name or a JSON key in one spelling: `Lower Bound` is `lower_bound`.

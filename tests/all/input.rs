@@ -1,7 +1,12 @@
 //! The forms that users bring, through the binary: each gives its known result, or a message that names the cause.
 
-use crate::common::{Ran, feed, optile, run};
-use std::{fmt::Write, fs};
+use crate::common::{Ran, feed, optile, optile_with_ulimit, run};
+use std::{
+    fmt::Write,
+    fs,
+    io::{BufRead, BufReader, Write as _},
+    process::Stdio,
+};
 
 const BOARD: &str = "1 2 3/0 5 6/4 7 8";
 
@@ -78,6 +83,7 @@ fn json_lists_of_boards_are_batches() {
         "[[[1,2,3],[0,5,6],[4,7,8]], [[1,2,3],[4,5,6],[0,7,8]]]",
         "[[1,2,3,0,5,6,4,7,8],\n[1,2,3,4,5,6,0,7,8]]",
         r#"["1 2 3/0 5 6/4 7 8", "123456078"]"#,
+        r#"{"a": {"board": "1 2 3/0 5 6/4 7 8"}, "b": {"board": "123456078"}}"#,
         r#"{"boards": [{"board": "1 2 3/0 5 6/4 7 8"}, {"tiles": [1,2,0,3,4,5], "width": 3, "height": 2, "goal": "first"}]}"#,
     ] {
         assert_eq!(outcomes(&solve(list, &[]).exits(0)), ["3", "2"], "{list}");
@@ -105,6 +111,10 @@ fn each_trap_gives_its_right_result() {
     assert_eq!(outcomes(&solve("0x123456789abc0def", &[])), ["3"]);
     assert_eq!(outcomes(&solve("0x123456789abcdef", &["--goal", "first"])), ["0"]);
 
+    let line = "1 2 3 4 5 6 7 0 8 1";
+    solve(line, &[]).exits(2).says("--layout id-first or --layout tiles-first");
+    assert_eq!(outcomes(&solve(line, &["--layout", "tiles-first"]).exits(0)), ["1"]);
+
     solve("1 2 3 0 4 5", &[]).exits(2).says("--size 3x2 or --size 2x3");
     assert_eq!(outcomes(&solve("1 2 3 0 4 5", &["--size", "3x2"])), ["2"]);
     assert_eq!(outcomes(&solve("1 2 3 0 4 5", &["--size", "2x3"])), ["unsolvable"]);
@@ -118,7 +128,7 @@ fn a_bad_board_is_placed_and_the_rest_are_solved() {
         ("1,2,3\n4,5,6\n7,8,#N/A", "line 3: \"#N/A\" is not a tile"),
         ("n/a,2,3\n0,5,6\n4,7,8", "line 1: \"n/a\" is not a tile"),
         ("1 2 3/0 5 6/4 7 9999999999", "line 1: 9999999999 is too large"),
-        ("123o56478", "line 1: \"123o56478\" is not a board"),
+        ("123o5647o", "line 1: \"123o5647o\" is not a board"),
         ("0x12345678gabc0def", "is not a board"),
         ("[1,2,3,0,5,6,4,7,8", "line 1: the brackets that start here do not match"),
         ("{\"id\": 1}", "line 1: expected the tiles in a field named"),
@@ -156,6 +166,62 @@ fn verify_reads_what_solve_prints_and_tells_the_notations_apart() {
     run(&["verify", BOARD, "DRR"]).exits(1).says("With --notation blank they do solve");
     run(&["verify", BOARD, "ull", "--notation", "blank"]).exits(1).says("With --notation tile they do solve");
     run(&["verify", "-", "-"]).exits(2).says("not both");
+}
+
+#[test]
+fn a_pasted_scramble_and_solution_are_one_input() {
+    let (block, end) = ("Scramble: R2 D\nSolution: U L2\nTime: 0.512\nMoves: 3", "1 2 3/4 5 6/7 8 0");
+    let picture = run(&["render", BOARD, "UL2"]).exits(0).stdout;
+    for (block, flags) in [
+        (block.into(), &["--size", "3x3"][..]),
+        (block.into(), &["--goal", end]),
+        (format!("3x3 solve\n{block}"), &[]),
+        (block.replace("R2 D", BOARD), &[]),
+        (format!("Scramble:\n{}\n\nSolution:\nU\nL2", BOARD.replace('/', "\n")), &[]),
+        ("Scramble: llu\nSolution: drr".into(), &["--size", "3x3", "--notation", "blank"]),
+    ] {
+        let ran = |command: &[&str]| feed(optile().args(command).args(flags), block.as_bytes()).exits(0);
+        assert_eq!(ran(&["verify", "-", "--json"]).json()["length"], 3, "{block}");
+        assert_eq!(ran(&["render", "-"]).stdout, picture, "{block}");
+        ran(&["analyze", "-"]).says("3 moves");
+    }
+    run(&["verify", block]).exits(2).says("--size");
+    run(&["verify", "R2D", "UL", "--size", "3x3"]).exits(1).says("out of place");
+    run(&["verify", BOARD]).exits(2).says("no \"Solution:\" line");
+    assert_eq!(outcomes(&solve(format!("{block}\n\n{block}"), &["--size", "3x3"]).exits(0)), ["3", "3"]);
+}
+
+#[test]
+fn a_board_on_an_open_pipe_is_answered_before_the_next_is_sent() {
+    let mut child = optile().args(["solve", "--json"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut boards, mut answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    for form in [
+        "1 2 3 0 5 6 4 7 8",
+        "1,2,3,0,5,6,4,7,8\r",
+        "1 2 3 9 5 6 4 7 8",
+        "1 2 3 _ 5 6 4 7 8",
+        "123056478",
+        "7 1 2 3 0 5 6 4 7 8 3",
+        "[1,2,3,0,5,6,4,7,8]",
+        "1 2 3 4 5 6 7 8 9 10 11 12 0 13 14 15",
+        r#"{"board": "123056478"}"#,
+        "3\n1 2 3 0 5 6 4 7 8",
+        "3\n1 2 3\n0 5 6\n4 7 8",
+    ] {
+        boards.write_all(format!("{form}\n").as_bytes()).unwrap();
+        let answer: serde_json::Value = serde_json::from_str(&answers.next().unwrap().unwrap()).unwrap();
+        assert_eq!(answer["length"], 3, "{form}");
+    }
+    drop(boards);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_short_text_for_very_many_moves_takes_little_memory() {
+    for command in ["verify", "render", "analyze"] {
+        let ran = optile_with_ulimit("-v 1000000").args([command, BOARD, "U134217728"]).output().unwrap();
+        Ran::from(ran).exits(1).says("move 2 is illegal");
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ mod tiles;
 pub use hanoi::{HanoiAttempt, HanoiVerdict};
 pub use tiles::{TileAttempt, TileVerdict};
 
-use super::{BoardReader, Goal, Source, hanoi::is_position};
+use super::{BoardReader, Goal, Layout, Source, hanoi::is_position};
 use crate::{Error, Metric, Notation, Result, Size};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -20,6 +20,7 @@ pub struct AttemptReader {
     size: Option<Size>,
     goal: Option<Source>,
     notation: Notation,
+    layout: Layout,
     moves_optional: bool,
 }
 
@@ -48,6 +49,12 @@ impl AttemptReader {
         Self { notation, ..self }
     }
 
+    /// How to read a start's text that can be read in two ways.
+    #[must_use]
+    pub fn layout(self, layout: Layout) -> Self {
+        Self { layout, ..self }
+    }
+
     /// Takes a start that comes with no moves as an attempt of none, and not as an error.
     #[must_use]
     pub fn moves_optional(self, moves_optional: bool) -> Self {
@@ -55,6 +62,9 @@ impl AttemptReader {
     }
 
     /// Reads a board or a Hanoi position, and plays the moves up to the first illegal one.
+    ///
+    /// A board may be a scramble. Without `moves`, those beside it are played, as in a block with `Scramble:` and
+    /// `Solution:` lines.
     ///
     /// # Errors
     /// [`Error::Input`] or [`Error::Io`] if the start, the goal or the moves cannot be read. An illegal move is no
@@ -78,13 +88,23 @@ impl AttemptReader {
 
     fn tiles(&self, start: &Source, moves: Option<String>) -> Result<TileAttempt> {
         let goal = self.goal.as_ref().map(|goal| Goal::read(goal, self.size)).transpose()?;
-        let listed = BoardReader::new().size(self.size).goal(goal).notation(self.notation).read_one(start)?;
-        TileAttempt::play(listed.board, &listed.goal.unwrap_or_default(), &self.required(moves)?, self.notation)
+        let reader = BoardReader::new().size(self.size).goal(goal).notation(self.notation).layout(self.layout);
+        let mut boards = reader.taking_bare_moves().open(start)?;
+        let mut listed = boards.only()?;
+        if moves.is_none() && listed.solutions.len() > 1 {
+            return Err(Error::input(start.name(), "expected one solution, and found more"));
+        }
+        let moves = self.required(moves.or(listed.solutions.pop()))?;
+        let mut attempt = TileAttempt::play(listed.board, &listed.goal.unwrap_or_default(), &moves, self.notation)?;
+        attempt.notes = boards.take_notes();
+        Ok(attempt)
     }
 
     fn required(&self, moves: Option<String>) -> Result<String> {
         let none = self.moves_optional.then(String::new);
-        moves.or(none).ok_or_else(|| Error::input("moves", "none were given"))
+        moves
+            .or(none)
+            .ok_or_else(|| Error::input("moves", "none were given, and no \"Solution:\" line follows the start"))
     }
 }
 
@@ -107,6 +127,14 @@ pub enum Attempt {
 }
 
 impl Attempt {
+    /// What the user should be told about how the start was read.
+    pub fn notes(&self) -> &[String] {
+        match self {
+            Self::Tiles(attempt) => &attempt.notes,
+            Self::Hanoi(_) => &[],
+        }
+    }
+
     /// Says whether the moves reach the goal. `metric` counts the moves of tiles.
     pub fn verify(&self, metric: Metric) -> Verdict {
         match self {

@@ -24,6 +24,8 @@ pub struct TileAttempt {
     pub illegal: Option<String>,
     /// Why the moves do not solve the board, if they do not.
     pub fault: Option<String>,
+    /// What the user should be told about how the start was read.
+    pub notes: Vec<String>,
 }
 
 impl TileAttempt {
@@ -34,7 +36,7 @@ impl TileAttempt {
     pub fn play(start: Board, goal: &Goal, moves: &str, notation: Notation) -> Result<Self> {
         let (goal, goal_shown) = (goal.board(start.size())?, goal.shown(start.size()));
         let played = Replay::new(&start, moves, notation)?;
-        let (mut fault, mut illegal) = (why_unsolved(&start, &goal, &played), played.illegal);
+        let (mut fault, mut illegal) = (why_unsolved(&start, &goal, &played), played.illegal.clone());
         if let Some(fault) = &mut fault
             && let Ok(other) = Replay::new(&start, moves, notation.other())
             && other.illegal.is_none()
@@ -45,7 +47,7 @@ impl TileAttempt {
             }
             illegal = illegal.map(|illegal| format!("{illegal}{hint} the moves are legal"));
         }
-        Ok(Self { start, goal, goal_shown, moves: played.moves.into(), illegal, fault })
+        Ok(Self { start, goal, goal_shown, moves: played.moves.into(), illegal, fault, notes: Vec::new() })
     }
 
     /// Says whether the moves reach the goal, and how many they are in this metric.

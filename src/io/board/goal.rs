@@ -2,6 +2,7 @@
 
 use super::BoardReader;
 use crate::{Board, Error, Result, Size, io::Source};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr, sync::Arc};
 
@@ -28,7 +29,13 @@ impl Goal {
     pub const NAMED: [Self; 3] = [Self::Last, Self::First, Self::Snail];
 
     pub(super) fn named(name: &str) -> Option<Self> {
-        Self::NAMED.into_iter().find(|goal| goal.to_string().eq_ignore_ascii_case(name))
+        let name = name.trim_matches(|mark: char| !mark.is_alphanumeric()).to_lowercase();
+        match name.strip_prefix("blank").map_or(&*name, |rest| rest.trim_start_matches([' ', '-', '_'])) {
+            "last" => Some(Self::Last),
+            "first" => Some(Self::First),
+            "snail" | "spiral" => Some(Self::Snail),
+            _ => None,
+        }
     }
 
     /// Reads a name or a board. `size` is needed for a flat list that is not square.
@@ -47,13 +54,27 @@ impl Goal {
         })
     }
 
-    /// The text after `Goal:` in a comment: a name, a board, or a list with an ellipsis, then perhaps some prose.
-    pub(super) fn from_comment(text: &str, size: Option<Size>) -> Option<Self> {
-        let name = text.split(|mark: char| !mark.is_alphabetic()).find(|word| !word.is_empty());
-        let board = text.split(|mark: char| mark.is_alphabetic() || mark == '(').next()?.replace('…', "...");
-        let Some((head, tail)) = board.split_once("...") else {
-            let given = super::in_text(board.trim_end_matches([' ', ',', ';', '.']), size);
-            return given.ok().map(Self::from).or_else(|| Self::named(name?));
+    /// A goal in a comment or a sentence: a name, a board, or a list with an ellipsis, then perhaps some prose.
+    pub(super) fn from_words(words: &str, size: Option<Size>) -> Option<Self> {
+        let words = words.to_lowercase();
+        let after_label = words.split_once([':', '=']).map(|(_, text)| text);
+        let from_digit = || Some(&words[words.find(|mark: char| mark.is_ascii_digit())?..]);
+        let in_full = after_label.or_else(from_digit).and_then(|text| Self::from_list(text, size));
+        in_full.or_else(|| {
+            let names = words.split(|mark: char| !mark.is_alphabetic()).filter_map(Self::named);
+            names.dedup().exactly_one().ok()
+        })
+    }
+
+    fn from_list(text: &str, size: Option<Size>) -> Option<Self> {
+        let board = |text: &str| super::in_text(text, size).ok().map(Self::from);
+        let is_bare = !text.contains([':', '=', '#', '…']) && !text.contains("...");
+        if is_bare && super::record::is_whole(text) {
+            return board(text.trim());
+        }
+        let list = text.split(|mark: char| mark.is_alphabetic() || "(#".contains(mark)).next()?.replace('…', "...");
+        let Some((head, tail)) = list.split_once("...") else {
+            return board(list.trim_end_matches([' ', ',', ';', '.']));
         };
         let numbers =
             |text: &str| -> Vec<u32> { text.split([' ', ',']).filter_map(|number| number.parse().ok()).collect() };

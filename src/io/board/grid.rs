@@ -25,6 +25,12 @@ impl Grid {
 
     /// A next row brings new tiles. While tiles are still missing, so does a `faulty` one, for the most part.
     pub(super) fn takes(&self, row: &Row, faulty: bool) -> bool {
+        if row.is_prose() {
+            // Without it, a board whose last row is mangled could pass for a smaller one whose largest tile is the blank.
+            let is_cut_short =
+                self.rows.len() > 1 && self.rows.len() < self.rows[0].filled() && !self.numbers.contains(&0);
+            return faulty && is_cut_short && row.cells.len() == self.rows[0].cells.len();
+        }
         let repeats = row.numbers().filter(|number| self.numbers.contains(number)).count();
         let is_as_wide = row.cells.len() == self.rows[0].cells.len();
         let is_unfinished =

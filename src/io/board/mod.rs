@@ -1,20 +1,31 @@
 //! Boards as users write them. docs/input.md lists the forms.
+//!
+//! `lines` makes each line rows of cells or, for JSON and tables, records. `finder` joins rows into a board, and
+//! `reader` gives that board the id, goal and solution that stand around it.
 
 mod assemble;
+mod columns;
+mod finder;
 mod goal;
 mod grid;
+mod label;
+mod lines;
 mod list;
+mod literal;
+mod names;
+mod preamble;
 mod reader;
 mod record;
 mod row;
-mod source;
+mod symbols;
+
 #[cfg(test)]
 mod tests;
 
 pub use goal::Goal;
 pub use reader::ListedBoards;
 
-use super::Source;
+use super::{Source, moves::Replay};
 use crate::{Board, Error, Notation, Result, Size};
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;
@@ -31,6 +42,46 @@ pub struct ListedBoard {
     pub goal: Option<Goal>,
     /// The optimal length that the file claims.
     pub length: Option<u64>,
+    /// The text of each solution that stands beside it.
+    #[serde(skip)]
+    pub(super) solutions: Vec<String>,
+}
+
+impl From<Board> for ListedBoard {
+    fn from(board: Board) -> Self {
+        Self { board, id: None, goal: None, length: None, solutions: Vec::new() }
+    }
+}
+
+/// How to read a text that can be read in two ways. The error for such a text names the layouts that fit it.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Layout {
+    /// Whichever reading makes boards. A text with two such readings is refused.
+    #[default]
+    Auto,
+    /// A line with more fields than tiles starts with an id.
+    IdFirst,
+    /// Such a line starts with the tiles.
+    TilesFirst,
+    /// Each board is followed by its goal.
+    Pairs,
+    /// Each board is a puzzle of its own, whatever its label.
+    Separate,
 }
 
 /// Reads boards in any form that `docs/input.md` lists.
@@ -39,6 +90,9 @@ pub struct BoardReader {
     size: Option<Size>,
     goal: Option<Goal>,
     notation: Notation,
+    layout: Layout,
+    /// Moves on the line after a board are its solution, and no scramble.
+    takes_bare_moves: bool,
 }
 
 impl BoardReader {
@@ -63,6 +117,37 @@ impl BoardReader {
     #[must_use]
     pub fn notation(self, notation: Notation) -> Self {
         Self { notation, ..self }
+    }
+
+    /// How to read a text that can be read in two ways.
+    #[must_use]
+    pub fn layout(self, layout: Layout) -> Self {
+        Self { layout, ..self }
+    }
+
+    pub(super) fn taking_bare_moves(self) -> Self {
+        Self { takes_bare_moves: true, ..self }
+    }
+
+    /// The board that a scramble leads to from the goal. `size` and `goal` are those that its file states.
+    fn scrambled(&self, moves: &str, size: Option<Size>, goal: Option<&Goal>) -> std::result::Result<Board, String> {
+        let goal = self.goal.as_ref().or(goal).unwrap_or(&Goal::Last);
+        let size = self.size.or(goal.size()).or(size);
+        let size = size.ok_or(
+            "a scramble does not show the size of its board; give option `size`, or a line such as \"Size: 4x4\"",
+        )?;
+        let goal = goal.board(size).map_err(Error::cause)?;
+        let play = |notation| {
+            Replay::new(&goal, moves, notation).map_err(|fault| format!("in the scramble, {}", fault.cause()))
+        };
+        let (played, other) = (play(self.notation)?, self.notation.other());
+        match played.illegal {
+            None => Ok(played.end),
+            Some(illegal) if play(other)?.illegal.is_none() => {
+                Err(format!("in the scramble, {illegal}. With option `notation={other}` the moves are legal"))
+            }
+            Some(illegal) => Err(format!("in the scramble, {illegal}")),
+        }
     }
 
     /// The boards of a source, read one at a time.
@@ -91,7 +176,7 @@ fn in_text(text: &str, size: Option<Size>) -> Result<Board> {
 impl FromStr for Board {
     type Err = Error;
 
-    /// Reads slash rows, a grid, a square flat list, JSON, or hex.
+    /// Reads slash rows, a grid, a square flat list, JSON, hex, or letters.
     fn from_str(text: &str) -> Result<Self> {
         in_text(text, None)
     }

@@ -1,28 +1,53 @@
 //! One line of text, cut into cells.
 
 use crate::{Size, io::tokens::whole_number};
+use std::fmt;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Cell {
-    /// 0 for any way of writing the blank.
+    /// 0 for the usual ways of writing the blank.
     Number(u64),
     /// Nothing between two separators: the blank, or a spreadsheet's padding.
     Empty,
+    /// Any other single character. The rest of the board shows whether it is a tile or the blank.
+    Symbol(char),
     Word(Box<str>),
 }
 
 impl Cell {
-    fn new(token: &str) -> Self {
-        match (whole_number(token), token) {
-            (Some(number), _) => Self::Number(number),
-            (_, "") => Self::Empty,
-            (_, "_" | "__" | "x" | "X" | "-" | "--" | "." | "*" | "null" | "None") => Self::Number(0),
+    pub(super) fn new(token: &str) -> Self {
+        let mut marks = token.chars();
+        match (whole_number(token), token, marks.next().filter(|_| marks.next().is_none())) {
+            (Some(number), ..) => Self::Number(number),
+            (_, "", _) => Self::Empty,
+            (_, "_" | "__" | "-" | "--" | "." | ".." | "*" | "**" | "null" | "None", _) => Self::Number(0),
+            (_, _, Some(symbol)) => Self::Symbol(symbol),
             _ => Self::Word(token.into()),
         }
     }
 
     pub(super) fn number(&self) -> Option<u64> {
-        if let Self::Number(number) = *self { Some(number) } else { None }
+        match *self {
+            Self::Number(number) => Some(number),
+            Self::Symbol('x' | 'X') => Some(0),
+            _ => None,
+        }
+    }
+
+    /// A letter's place in the alphabet, from 1.
+    pub(super) fn letter(&self) -> Option<u64> {
+        if let Self::Symbol(symbol) = self { Some(u64::from(symbol.to_digit(36)?) - 9) } else { None }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Empty => Ok(()),
+            Self::Symbol(symbol) => symbol.fmt(f),
+            Self::Word(word) => word.fmt(f),
+        }
     }
 }
 
@@ -51,13 +76,23 @@ impl Row {
     }
 }
 
-/// The rows on a line: several if it is a whole board in slash, semicolon or bracket form.
+/// Whether a text has only numbers, spaces and slashes, as nearly every line of a long list has.
+pub(super) fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'/'))
+}
+
+/// Whether a short text has a number of three digits or more, which may be cells without separators.
+pub(super) fn may_be_packed(text: &str) -> bool {
+    text.len() <= 40 && text.as_bytes().windows(3).any(|run| run.iter().all(u8::is_ascii_digit))
+}
+
+/// The rows on a line: several if it is a whole board in slash or semicolon form.
 pub(super) fn split(text: &str, line: usize) -> Vec<Row> {
     let cleaned;
     let mut text = text;
-    if !text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'/')) {
-        cleaned =
-            without_brackets(&text.replace(['"', '\'', '\u{feff}', '\u{200b}'], "").replace(['│', '┃', '║'], "|"));
+    if !is_plain(text) || text.contains("//") {
+        let unquoted = text.replace(['"', '\'', '`', '\u{feff}', '\u{200b}'], "");
+        cleaned = unquoted.replace(['│', '┃', '║'], "|").replace("//", "/");
         text = &cleaned;
     }
     let semicolons_end_rows = text.split(';').any(|part| part.trim().contains([',', ' ', '\t']));
@@ -68,17 +103,6 @@ pub(super) fn split(text: &str, line: usize) -> Vec<Row> {
     let mut rows: Vec<Row> = parts.map(|part| Row { line, cells: cells(part) }).collect();
     rows.pop_if(|row| row.filled() == 0);
     rows
-}
-
-/// Turns `[[1,2],[3,0]]` into `1,2/3,0`.
-fn without_brackets(text: &str) -> String {
-    if !text.trim_start().starts_with(['[', '(', '{']) {
-        return text.into();
-    }
-    let inner = text
-        .split(['[', ']', '(', ')', '{', '}'])
-        .map(|part| part.trim_matches([' ', ',', '\t']).trim_end_matches(';'));
-    inner.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/")
 }
 
 fn cells(text: &str) -> Vec<Cell> {

@@ -1,16 +1,74 @@
 //! Reading a position: a list for each peg, bottom first, 1 the smallest.
 
-use super::lines;
+use super::line::Peg;
 use crate::{
     Error, Result,
     hanoi::Position,
-    io::tokens::{quoted, whole_number},
+    io::{
+        json::{self, Json},
+        tokens::{quoted, split_comment, whole_number},
+    },
 };
+use itertools::Itertools;
 use std::str::FromStr;
 
-/// The words in each inner list of `[[...], ...]`. Comments and a title may come first.
-fn lists(text: &str) -> std::result::Result<Vec<Vec<String>>, String> {
-    let text = lines(text).map(|(_, line)| line).collect::<Vec<_>>().join("\n");
+/// The keys under which a JSON object may hold the pegs.
+const KEYS: [&str; 6] = ["pegs", "rods", "towers", "stacks", "position", "state"];
+
+type Lists = Vec<Vec<String>>;
+
+/// The words for each peg. Comments and a title may come first.
+fn lists(text: &str) -> std::result::Result<Lists, String> {
+    if let Some(Ok(values)) = json::document(text)
+        && let Some(lists) = values.iter().exactly_one().ok().and_then(of_json)
+    {
+        return Ok(lists);
+    }
+    let text = text.lines().map(|line| split_comment(line).0).join("\n");
+    of_named_lines(&text).map_or_else(|| of_brackets(&text), Ok)
+}
+
+fn of_json(value: &Json) -> Option<Lists> {
+    let stack = |list: &Json| list.items()?.iter().map(Json::scalar).collect();
+    match value {
+        Json::List(pegs) => pegs.iter().map(stack).collect(),
+        Json::Object(fields) if fields.len() == 1 => of_json(value.field(&KEYS).ok()??),
+        Json::Object(fields) => in_order(fields.iter().map(|(name, list)| Some((name.as_str(), stack(list)?)))),
+        _ => None,
+    }
+}
+
+/// A line for each peg: `A: 3 2 1`, `Peg B = []`.
+fn of_named_lines(text: &str) -> Option<Lists> {
+    let lines = text
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .skip_while(|line| !line.contains(|mark: char| ":=[".contains(mark) || mark.is_ascii_digit()));
+    in_order(lines.map(|line| {
+        let (name, discs) = line.split_once([':', '='])?;
+        let discs = discs.split([' ', '\t', ',', ';', '[', ']']).filter(|disc| !["", "-", "empty"].contains(disc));
+        Some((name, discs.map(String::from).collect()))
+    }))
+}
+
+/// The lists of named pegs, if those are the first few letters, numbers or sides, in any order.
+fn in_order<'a>(pegs: impl Iterator<Item = Option<(&'a str, Vec<String>)>>) -> Option<Lists> {
+    let place = |name: &str| {
+        let name = ["peg", "rod", "tower"].iter().fold(name.to_lowercase(), |name, word| name.replace(word, ""));
+        match Peg::new(name.trim_matches([' ', '_']))? {
+            Peg::Number(number) => Some(number),
+            Peg::Letter(index) | Peg::Side(index) | Peg::Role(index) => Some(index.into()),
+        }
+    };
+    let mut pegs: Vec<_> =
+        pegs.map(|peg| peg.and_then(|(name, list)| Some((place(name)?, list)))).collect::<Option<_>>()?;
+    pegs.sort();
+    let (places, lists): (Vec<u32>, Lists) = pegs.into_iter().unzip();
+    (places.len() > 2 && places[0] <= 1 && super::moves::counts_up(&places)).then_some(lists)
+}
+
+/// Lists as a program writes them, which need not be JSON.
+fn of_brackets(text: &str) -> std::result::Result<Lists, String> {
     let expected = || "expected a list for each peg, bottom first, such as [[3,2],[1],[]]".to_string();
     let is_separator = |character: char| character.is_whitespace() || matches!(character, ',' | ';');
     let mut rest = text.split_once('[').ok_or_else(expected)?.1;
@@ -120,6 +178,11 @@ mod tests {
     fn faults_are_named() {
         assert_eq!(" [ [3, 2], [1], [], ] # mine".parse::<Position>().unwrap().peg_of(), [1, 0, 0]);
         assert_eq!(r#"[[3.0, "2"], ["1"], []]"#.parse::<Position>().unwrap().peg_of(), [1, 0, 0]);
+        for text in
+            [r#"{"B":[1],"A":[3,2],"C":[]}"#, r#"{"pegs":[[3,2],[1],[]]}"#, "Start\nPeg A: 3 2\nPeg B: [1]\nPeg C:"]
+        {
+            assert!(is_position(text) && text.parse::<Position>().unwrap().peg_of() == [1, 0, 0], "{text}");
+        }
         for (text, cause) in [
             ("[[1,2],[],[]]", "disc 2 lies on the smaller disc 1"),
             ("[[2,1],[1],[]]", "on peg B, disc 1 is repeated"),

@@ -41,6 +41,11 @@ impl Decimal {
         (product % denominator == 0).then(|| product / denominator)
     }
 
+    /// The value in units of the smallest fraction, for exact sums.
+    pub(super) fn scaled(self) -> i128 {
+        i128::from(self.digits) * 10i128.pow(MAX_DIGITS as u32 - self.places)
+    }
+
     pub(super) fn as_count(self) -> Option<usize> {
         usize::try_from(self.times(1)?).ok()
     }

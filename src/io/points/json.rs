@@ -1,43 +1,87 @@
-//! `[[1, 2], ...]` or `[{"x": 1, "y": 2}, ...]`, alone or under the key `points`.
+//! `[[1, 2], ...]` or `[{"x": 1, "y": 2}, ...]`, alone or under a key such as `points`.
 
-use super::Entry;
-use crate::{Error, Result};
-use serde_json::Value;
+use super::{Decimal, Entry, columns};
+use crate::{
+    Error, Result,
+    io::json::{self, Json},
+};
 
-/// The JSON in `text`, if it opens as JSON does. Comments and title lines may come first.
-pub(super) fn document(text: &str) -> Option<Result<Value>> {
-    let is_aside = |line: &str| line.trim_start().starts_with('#');
-    let lines: Vec<&str> = text.lines().map(|line| if is_aside(line) { "" } else { line }).collect();
-    let is_title = |line: &str| line.trim().chars().next().is_none_or(char::is_alphabetic);
-    let first = lines.iter().position(|line| !is_title(line))?;
-    let body = lines[first..].join("\n");
-    let mut symbols = body.chars().filter(|symbol| !symbol.is_whitespace());
-    // `[1, 2]` on each line, and `[(1, 2), (3, 4)]`, are left to the table reader.
-    if !matches!((symbols.next()?, symbols.next()?), ('[', '[' | '{' | ']') | ('{', '"' | '}')) {
-        return None;
-    }
-    let values: std::result::Result<Vec<Value>, _> = serde_json::Deserializer::from_str(&body).into_iter().collect();
-    Some(match values {
-        Ok(mut values) if values.len() == 1 && values[0].get("x").is_none() => Ok(values.remove(0)),
-        Ok(one_point_a_line) => Ok(Value::Array(one_point_a_line)),
-        Err(cause) => Err(Error::input(format!("line {}", first + cause.line()), format!("this is not JSON: {cause}"))),
-    })
+const LIST_KEYS: [&str; 5] = ["points", "terminals", "pins", "coordinates", "coords"];
+const POINT_KEYS: [&str; 6] = ["pos", "position", "xy", "point", "coordinates", "coords"];
+
+/// The points in `text`, if it is JSON. Comments and title lines may come first.
+pub(super) fn parse(text: &str, notes: &mut Vec<String>) -> Option<Result<Vec<Entry>>> {
+    // `[(1, 2), (3, 4)]` is left to the table reader, and so is a text that has points above its first bracket.
+    let (above, from_bracket) = text.split_at(text.find(['[', '{'])?);
+    let is_point = |line: &str| {
+        !line.starts_with('#') && line.split([' ', ',']).filter(|word| word.parse::<f64>().is_ok()).count() > 1
+    };
+    let values = match json::document(text).filter(|_| !above.lines().any(is_point))? {
+        Ok(values) => values,
+        Err(_) if is_printed_list(from_bracket) => return None,
+        Err(_) if !from_bracket[1..].trim_start().starts_with(['[', '{', '"', '\'']) => return None,
+        Err(fault) => return Some(Err(Error::input(format!("line {}", fault.line), fault.cause))),
+    };
+    let list = match &values[..] {
+        [only] => list(only).map_err(|cause| Error::input("the JSON", cause)),
+        _ => Ok(values),
+    };
+    Some(list.and_then(|list| entries(&list, notes)))
 }
 
-pub(super) fn parse(document: &Value) -> Result<Vec<Entry>> {
-    let list = document.get("points").unwrap_or(document).as_array();
-    let list =
-        list.ok_or_else(|| Error::input("the JSON", "expected a list of points, or one under the key \"points\""))?;
+/// Whether a text that is not JSON is whole nested lists of numbers, as NumPy prints them or C declares them.
+fn is_printed_list(text: &str) -> bool {
+    !text.contains(['"', '\'', ':']) && text.matches(['[', '{']).count() == text.matches([']', '}']).count()
+}
+
+/// The items that are points.
+fn list(value: &Json) -> std::result::Result<Vec<Json>, String> {
+    let fields = match value {
+        Json::Object(fields) => fields,
+        Json::List(items) if items.iter().all(Json::is_nested) => return Ok(items.clone()),
+        Json::List(items) if items.len() > 2 => {
+            return Err("expected a list of [x, y] pairs, and found bare values".into());
+        }
+        point => return Ok(vec![point.clone()]),
+    };
+    let has_items = |value: &Json| value.items().is_some_and(|items| !items.is_empty());
+    if let Some((key, _)) = fields.iter().find(|(key, value)| columns::is_obstacle(key) && has_items(value)) {
+        return Err(format!("{key:?}: {}", columns::NO_OBSTACLES));
+    }
+    let listed = value.field(&LIST_KEYS)?.or(value.field(&["nodes", "vertices"])?);
+    match (listed, value.field(&["x"])?, value.field(&["y"])?) {
+        (Some(Json::List(items)), ..) => Ok(items.clone()),
+        (Some(named @ Json::Object(_)), ..) => list(named),
+        (_, Some(Json::List(xs)), Some(Json::List(ys)))
+            if xs.len() == ys.len() && fields.iter().all(|(key, _)| key != "z") =>
+        {
+            Ok(xs.iter().zip(ys).map(|(x, y)| Json::List(vec![x.clone(), y.clone()])).collect())
+        }
+        (None, Some(x), Some(_)) if !x.is_nested() => Ok(vec![value.clone()]),
+        // Points by name.
+        (None, None, None) if fields.len() > 2 && fields.iter().all(|(_, value)| value.is_nested()) => {
+            Ok(fields.iter().map(|(_, point)| point.clone()).collect())
+        }
+        _ => Err("expected a list of points, or one under the key \"points\"".into()),
+    }
+}
+
+fn entries(list: &[Json], notes: &mut Vec<String>) -> Result<Vec<Entry>> {
+    let text = |value: &Json| value.scalar().unwrap_or("null".into());
+    let fields = list.iter().flat_map(|item| if let Json::Object(fields) = item { &fields[..] } else { &[] });
+    let others = fields.map(|(key, value)| (key.as_str(), text(value)));
+    columns::check_ignored(others, notes).map_err(|cause| Error::input("the JSON", cause))?;
     let entries = list.iter().zip(1..).map(|(item, number)| {
         let place = format!("point {number}");
-        let key = |lower, upper| item.get(lower).or(item.get(upper));
-        let pair = match item.as_array().map(Vec::as_slice) {
+        let key = |name| item.field(&[name]).map_err(|cause| Error::input(&place, cause));
+        let inner = item.field(&POINT_KEYS).map_err(|cause| Error::input(&place, cause))?;
+        let pair = match item.items().or(inner.and_then(Json::items)) {
             Some([x, y]) => Some((x, y)),
-            _ => key("x", "X").zip(key("y", "Y")),
+            Some([Json::Text(label), x, y]) if Decimal::parse(label).is_none() => Some((x, y)),
+            _ => key("x")?.zip(key("y")?),
         };
         let (x, y) = pair.ok_or_else(|| Error::input(&place, "expected [x, y], or an object with \"x\" and \"y\""))?;
-        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
-        Entry::read(place, &text(x), &text(y))
+        Entry::read(place, text(x).trim(), text(y).trim())
     });
     entries.collect()
 }

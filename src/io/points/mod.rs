@@ -1,9 +1,14 @@
-//! Point sets as text: lists, CSV, JSON, OR-Library's `estein` files and SteinLib's `.stp` files.
+//! Point sets as text: lists, CSV, JSON, and the files of OR-Library, SteinLib and TSPLIB.
 
+mod columns;
 mod decimal;
 mod json;
+mod rows;
 mod stp;
 mod table;
+#[cfg(test)]
+mod tests;
+mod tsp;
 
 use super::{Source, tokens::quoted};
 use crate::{
@@ -44,18 +49,23 @@ pub struct PointList {
 
 /// The problems in `text`, of which there is at least one. `source` names the text in messages.
 pub(crate) fn parse(source: &str, text: &str) -> Result<Vec<PointList>> {
+    let mut notes = Vec::new();
     let problems = if stp::is_stp(text) {
-        stp::parse(text).map(|entries| vec![entries])
-    } else if let Some(value) = json::document(text) {
-        value.and_then(|value| json::parse(&value)).map(|entries| vec![entries])
+        stp::parse(text, &mut notes).map(|entries| vec![entries])
+    } else if tsp::is_tsp(text) {
+        tsp::parse(text, &mut notes).map(|entries| vec![entries])
+    } else if let Some(entries) = json::parse(text, &mut notes) {
+        entries.map(|entries| vec![entries])
     } else {
-        table::parse(text)
+        table::parse(text, &mut notes)
     };
     let problems = problems.map_err(|fault| match fault {
         Error::Input { place, cause } => Error::input(format!("{source}, {place}"), cause),
         other => other,
     })?;
-    Ok(problems.into_iter().map(|entries| PointList { source: source.into(), entries, notes: Vec::new() }).collect())
+    let mut notes: Vec<String> = notes.iter().map(|note| format!("{source}: {note}")).collect();
+    let list = |entries| PointList { source: source.into(), entries, notes: std::mem::take(&mut notes) };
+    Ok(problems.into_iter().map(list).collect())
 }
 
 impl PointList {
@@ -80,7 +90,8 @@ impl PointList {
         }
     }
 
-    /// What the file holds that was left out, or read in one of two ways. The user should be told.
+    /// What the file holds that was left out, or read in one of two ways. The user should be told. The first
+    /// problem has the notes of the whole file.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
@@ -137,7 +148,7 @@ impl PointList {
         let values = || self.entries.iter().flat_map(|entry| entry.coordinates);
         let scale = values().map(Decimal::denominator).max().unwrap_or(1);
         let needs_shift = !shift && values().any(|value| value.times(scale) < Some(1));
-        let shift = if needs_shift { " with option `shift`" } else { "" };
+        let shift = if needs_shift { " option `shift`" } else { "" };
         format!("coordinates must be positive and whole, and option `scale={scale}`{shift} makes them so")
     }
 }

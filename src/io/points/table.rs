@@ -1,148 +1,196 @@
 //! Points a line each, as people and spreadsheets write them, with or without OR-Library's counts.
 
-use super::{Decimal, Entry};
-use crate::{Error, Result, io::tokens};
+use super::{
+    Decimal, Entry, columns,
+    rows::{self, Row, Rows, has_digit},
+};
+use crate::{
+    Error, Result,
+    io::{table::is_total, tokens::quoted},
+};
+use itertools::Itertools;
 
-/// A header's first column may be named `#`.
-const NOT_COMMENTS: [&str; 2] = ["#,", "#;"];
+/// Labels of rows that describe the others, besides totals.
+const STATISTICS: [&str; 11] =
+    ["mean", "average", "avg", "median", "centroid", "min", "max", "minimum", "maximum", "count", "std"];
 
-struct Row {
-    line: usize,
-    fields: Vec<String>,
+/// Names of the number of points.
+const COUNTS: [&str; 6] = ["numpins", "numpoints", "numterminals", "netdegree", "numberofpoints", "numberofpins"];
+
+fn is_number(field: &str) -> bool {
+    Decimal::parse(field).is_some()
 }
 
-impl Row {
-    fn place(&self) -> String {
-        format!("line {}", self.line)
-    }
+/// How many fields come before a row's last two, if those are numbers and the first is not.
+fn label_fields(row: &Row) -> Option<usize> {
+    let count = row.fields.len().checked_sub(2)?;
+    (count > 0 && !is_number(&row.fields[0]) && row.fields[count..].iter().all(|field| is_number(field)))
+        .then_some(count)
+}
 
-    fn count(&self) -> Option<usize> {
-        if let [only] = &self.fields[..] { Decimal::parse(only)?.as_count() } else { None }
+/// Makes a label of several words one field, as in `PIN a 2 3`.
+fn join_labels(data: &mut [Row]) -> Result<()> {
+    let Some(counts) = data.iter().map(label_fields).collect::<Option<Vec<_>>>() else { return Ok(()) };
+    // `pin 1 2 3` has a number in its label. With different words before them, the three may be coordinates.
+    let has_numbers =
+        data.iter().zip(&counts).any(|(row, &count)| row.fields[..count].iter().any(|field| is_number(field)));
+    if has_numbers && (data.len() < 2 || !data.iter().map(|row| &row.fields[0]).all_equal()) {
+        return Ok(());
     }
+    if counts.len() > 2 && counts[0] > counts[1] && counts[1..].iter().all_equal() {
+        return Err(Error::input(
+            data[0].place(),
+            "this may be a title or a point; start a title with #, or make the label one word",
+        ));
+    }
+    for (row, count) in data.iter_mut().zip(counts) {
+        let label = row.fields.drain(..count).join(" ");
+        row.fields.insert(0, label);
+    }
+    Ok(())
+}
 
-    fn entry(&self, [x, y]: [usize; 2], width: usize) -> Result<Entry> {
-        if self.fields.len() > width || self.fields.len() <= x.max(y) {
-            let hint = if self.fields.len() > width { "; a header such as `id,x,y` says which to use" } else { "" };
-            let found = self.fields.len();
-            return Err(Error::input(
-                self.place(),
-                format!("expected {width} fields for a point, found {found}{hint}"),
-            ));
+/// The columns of x and y, and the number of columns, of a table without a header.
+fn guess_columns(data: &[Row], notes: &mut Vec<String>) -> ([usize; 2], usize) {
+    if data.iter().all(|row| row.fields.len() == 3 && !row.fields[0].is_empty() && !is_number(&row.fields[0])) {
+        return ([1, 2], 3);
+    }
+    let points = || data.iter().filter(|row| row.count().is_none());
+    let ids = points().map(|row| Decimal::parse(&row.fields[0]).filter(|_| row.fields.len() == 3)?.as_count());
+    if points().count() > 2
+        && [0, 1].into_iter().any(|first| ids.clone().zip(first..).all(|(id, next)| id == Some(next)))
+    {
+        notes.push("the first column counts up, so it is read as the points' numbers".into());
+        return ([1, 2], 3);
+    }
+    ([0, 1], 2)
+}
+
+/// The points of some rows. A total is left out if it is one for certain, and refused if it may be one.
+fn entries(rows: &[Row], columns: [usize; 2], width: usize, notes: &mut Vec<String>) -> Result<Vec<Entry>> {
+    let mut entries: Vec<Entry> = Vec::new();
+    let labels = |row: &Row| {
+        row.fields
+            .iter()
+            .enumerate()
+            .filter(|(at, field)| !columns.contains(at) && !is_number(field))
+            .map(|(_, field)| field)
+            .join(" ")
+    };
+    for (at, row) in rows.iter().enumerate() {
+        let (label, entry) =
+            (row.fields.iter().find(|field| !is_number(field)).map_or("", String::as_str), row.entry(columns, width));
+        let sum = |axis: usize| {
+            entries.iter().try_fold(0i128, |sum, entry| sum.checked_add(entry.coordinates[axis].scaled()))
+        };
+        let is_sum =
+            || entry.as_ref().is_ok_and(|entry| (0..2).all(|axis| sum(axis) == Some(entry.coordinates[axis].scaled())));
+        let is_last = at + 1 == rows.len() && at > 0;
+        if is_total(label) && (is_sum() || is_last && entry.is_err()) {
+            notes.push(format!("{}: the total is no point, and is left out", row.place()));
+            continue;
         }
-        if let Some(field) =
-            [x, y].map(|index| &self.fields[index]).into_iter().find(|field| may_group_thousands(field))
+        // An unnamed or oddly named last row that holds the sums is most likely a total too.
+        let is_odd_one = || {
+            let lengths = || rows[..at].iter().map(|row| labels(row).trim().len());
+            let own = labels(row).trim().len();
+            own == 0 && lengths().all(|length| length > 0) || lengths().all(|length| length + 1 < own)
+        };
+        if is_total(label) && (is_last || !label.contains(' '))
+            || STATISTICS.contains(&label.to_lowercase().as_str()) && at > 1
+            || is_last && at > 1 && is_sum() && is_odd_one()
         {
-            let cause = format!("the comma in {field:?} may mark decimals or thousands; write a point, or no mark");
-            return Err(Error::input(self.place(), cause));
+            let cause = format!(
+                "the row {} may be a point, or sum up the others; delete it, or name it as the points are",
+                quoted(&row.fields.join(","))
+            );
+            return Err(Error::input(row.place(), cause));
         }
-        Entry::read(self.place(), &self.fields[x], &self.fields[y])
-    }
-
-    /// The columns of x and y, if this is a header that names them.
-    fn columns(&self) -> Option<[usize; 2]> {
-        let named = |axis: &str| {
-            let has_word = |field: &String| {
-                field.split(|c: char| !c.is_alphanumeric()).any(|word| word.eq_ignore_ascii_case(axis))
-            };
-            let exact = self.fields.iter().position(|field| field.eq_ignore_ascii_case(axis));
-            exact.or_else(|| self.fields.iter().position(has_word))
-        };
-        Some([named("x")?, named("y")?]).filter(|[x, y]| x != y)
-    }
-
-    fn is_plain_header(&self) -> bool {
-        ["x", "y"].iter().all(|axis| self.fields.iter().any(|field| field.eq_ignore_ascii_case(axis)))
-    }
-
-    /// Whether this is a title or a header. What may be a point with a slip in it is not.
-    fn is_text(&self) -> bool {
-        let is_name = |field: &String| {
-            let is_missing = ["nan", "inf", "infinity", "na", "n/a", "null", "none"].contains(&&*field.to_lowercase());
-            field.starts_with(char::is_alphabetic) && !is_missing && !field.contains('=')
-        };
-        let is_word = |field: &&String| is_name(field) && field.chars().nth(1).is_some_and(char::is_alphabetic);
-        let words = self.fields.iter().filter(is_word).count();
-        match self.fields.iter().filter(|field| Decimal::parse(field).is_some()).count() {
-            0 => words > 0 || self.fields.iter().all(|field| is_name(field) || !field.contains(char::is_alphanumeric)),
-            1 => words > 0 && self.fields.iter().filter(|field| has_digit(field)).count() == 1,
-            _ => words > 1,
+        if is_last && at > 2 && is_sum() {
+            notes.push(format!("{}: this is the sum of the rows above, and is read as a point", row.place()));
         }
+        entries.push(entry?);
     }
+    Ok(entries)
 }
 
-fn has_digit(field: &str) -> bool {
-    field.contains(|c: char| c.is_ascii_digit())
-}
-
-fn may_group_thousands(field: &str) -> bool {
-    let parts = field.trim_start_matches(['-', '+']).split_once(',');
-    parts.is_some_and(|(whole, rest)| (1..=3).contains(&whole.len()) && whole != "0" && rest.len() == 3)
-}
-
-fn split(line: &str) -> Vec<String> {
-    let spaced_commas = line.split_whitespace().any(|word| word.starts_with(',') || word.ends_with(','));
-    let all_numbers = line.split_whitespace().all(|word| Decimal::parse(word).is_some());
-    let decimal_commas = all_numbers && !spaced_commas && line.split_whitespace().count() > 1;
-    let delimiter = [';', '\t', '|', ','].into_iter().find(|&c| line.contains(c) && (c != ',' || !decimal_commas));
-    let mut fields: Vec<String> = match delimiter {
-        Some(delimiter) if !(delimiter == '\t' && spaced_commas) => tokens::fields(line, delimiter as u8),
-        _ => line.split_whitespace().map(|word| word.trim_matches([',', '"', '\'']).into()).collect(),
-    };
-    if delimiter == Some('\t') && fields.iter().filter(|field| !field.is_empty()).count() == 2 && all_numbers {
-        // Tabs that only line two numbers up.
-        fields.retain(|field| !field.is_empty());
-    }
-    while fields.last().is_some_and(String::is_empty) {
-        fields.pop();
-    }
-    fields
-}
-
-fn rows(text: &str) -> Vec<Row> {
-    let mut rows = Vec::new();
-    for (whole_line, line) in text.lines().zip(1..) {
-        let trimmed = whole_line.trim_start();
-        let is_row = NOT_COMMENTS.iter().any(|opening| trimmed.starts_with(opening));
-        let content = if is_row { whole_line } else { tokens::split_comment(whole_line).0 };
-        let bracketed = content.trim_start().starts_with(['(', '[', '{']) && !content.contains(char::is_alphabetic);
-        let pieces = if bracketed { content.split(['(', ')', '[', ']', '{', '}']).collect() } else { vec![content] };
-        rows.extend(
-            pieces.into_iter().map(|piece| Row { line, fields: split(piece) }).filter(|row| !row.fields.is_empty()),
-        );
-    }
-    // Empty columns on the left of a sheet.
-    let margin = rows.iter().map(|row| row.fields.iter().take_while(|field| field.is_empty()).count()).min();
-    rows.iter_mut().for_each(|row| drop(row.fields.drain(..margin.unwrap_or(0))));
-
-    // OR-Library puts a note, which may quote points, above a line of dashes and the count of problems.
-    let is_rule = |row: &Row| row.fields.concat().len() > 2 && row.fields.concat().chars().all(|c| "-=:".contains(c));
-    let note_end = rows.windows(2).position(|pair| is_rule(&pair[0]) && pair[1].count().is_some());
-    if let Some(end) = note_end.filter(|_| rows[0].is_text()) {
-        rows.drain(..end);
-    }
-    rows.retain(|row| !is_rule(row));
-    rows
-}
-
-pub(super) fn parse(text: &str) -> Result<Vec<Vec<Entry>>> {
-    let rows = rows(text);
+pub(super) fn parse(text: &str, notes: &mut Vec<String>) -> Result<Vec<Vec<Entry>>> {
+    let Rows { rows: mut preamble, comments } = rows::read(text)?;
     // Right under `x,y`, a row with a digit in it is a point, however it is mangled.
-    let follows_header = |index: usize| index > 0 && rows[index - 1].is_plain_header();
+    let follows_header = |index: usize| index > 0 && preamble[index - 1].is_plain_header();
     let is_data = |&index: &usize| {
-        !rows[index].is_text() || follows_header(index) && rows[index].fields.iter().any(|field| has_digit(field))
+        !preamble[index].is_text()
+            || follows_header(index) && preamble[index].fields.iter().any(|field| has_digit(field))
     };
-    let (preamble, data) = rows.split_at((0..rows.len()).find(is_data).unwrap_or(rows.len()));
-    let width = data.iter().map(|row| row.fields.len()).max().unwrap_or(0);
+    let mut first = (0..preamble.len()).find(is_data).unwrap_or(preamble.len());
+    // Words and then two numbers are not dropped as a title, unless a count or a header stands below them.
+    if preamble.get(first).is_none_or(|row| row.count().is_none()) {
+        first -= preamble[..first].iter().rev().take_while(|row| label_fields(row).is_some()).count();
+    }
+    let mut data = preamble.split_off(first);
+    let width = data.iter().map(|row| row.fields.len()).max().unwrap_or(usize::MAX);
     // A title may mention x and y too, but it does not have the shape of the rows below it.
-    let header = preamble.iter().rev().find_map(|row| {
-        let columns = row.columns().filter(|&[x, y]| x.max(y) < width || row.fields.len() <= 3)?;
-        Some((columns, row.fields.len()))
-    });
-    let is_label = |field: &String| field.starts_with(char::is_alphabetic);
-    let labelled = data.iter().all(|row| row.fields.len() == 3 && is_label(&row.fields[0]));
-    let (columns, width) = header.unwrap_or(if labelled { ([1, 2], 3) } else { ([0, 1], 2) });
-    let entries = |rows: &[Row]| rows.iter().map(|row| row.entry(columns, width)).collect::<Result<Vec<_>>>();
+    let fits = |row: &&Row| row.columns().is_some_and(|[x, y]| x.max(y) < width || row.fields.len() <= 3);
+    let above = comments.iter().filter(|comment| data.first().is_some_and(|row| comment.line < row.line));
+    let commented = above.map(without_hash).rfind(|row| row.is_plain_header() && row.fields.len() == width);
+    let header = preamble.iter().rfind(fits).or(commented.as_ref());
+    let (columns, width) = match header.and_then(|row| Some((row.columns()?, row.fields.len()))) {
+        Some(named) => named,
+        None => {
+            let counts = data.iter().take_while(|row| row.count().is_some()).count();
+            join_labels(&mut data[counts..])?;
+            guess_columns(&data, notes)
+        }
+    };
+    for row in comments.into_iter().filter(|row| header.is_none_or(|header| row.line > header.line)) {
+        // Without a header, `# 1 2` is a point that was commented out.
+        if columns.contains(&0) || row.fields[0] == "#" && header.is_none() || row.entry(columns, width).is_err() {
+            continue;
+        }
+        if row.fields[0].starts_with("# ") {
+            notes.push(format!(
+                "{}: this is skipped as a comment; if it is a point, write its name without \"# \"",
+                row.place()
+            ));
+        } else {
+            notes.push(format!(
+                "{}: this is read as a point named {}; a comment starts with \"# \"",
+                row.place(),
+                quoted(&row.fields[0])
+            ));
+            data.push(row);
+        }
+    }
+    data.sort_by_key(|row| row.line);
+    if let Some(header) = header {
+        let points = data.iter().filter(|row| !row.fields.iter().any(|field| is_total(field)));
+        let values = points.flat_map(|row| header.fields.iter().map(String::as_str).zip(row.fields.iter().cloned()));
+        columns::check_ignored(values, notes).map_err(|cause| Error::input(header.place(), cause))?;
+    }
+    let problems = problems(&data, |rows| entries(rows, columns, width, notes))?;
+    match (preamble.iter().filter_map(|row| Some((row, announced(row)?))).exactly_one(), &problems[..]) {
+        (Ok((row, count)), [points]) if count != points.len() => {
+            Err(Error::input(row.place(), format!("{count} points are announced, but {} follow", points.len())))
+        }
+        _ => Ok(problems),
+    }
+}
 
+/// The count in a line such as `NumPins = 3`.
+fn announced(row: &Row) -> Option<usize> {
+    let line = row.fields.concat().to_lowercase();
+    let (name, count) = line.split_once([':', '='])?;
+    COUNTS.contains(&name.replace('_', "").as_str()).then(|| count.parse().ok())?
+}
+
+/// A comment as the header that it may be, as in `# x y`.
+fn without_hash(comment: &Row) -> Row {
+    let fields = comment.fields.iter().map(|field| field.trim_start_matches(['#', ' ']).to_owned());
+    Row { line: comment.line, fields: fields.filter(|field| !field.is_empty()).collect() }
+}
+
+/// Cuts rows into problems at their counts, if they have any.
+fn problems(data: &[Row], mut entries: impl FnMut(&[Row]) -> Result<Vec<Entry>>) -> Result<Vec<Vec<Entry>>> {
     let announced = match data {
         [first, second, ..] if second.count().is_some() => first.count(),
         _ => None,
