@@ -33,16 +33,17 @@ pub(super) const FORMAT: Format = Format { kind: "bench", version: 1 };
 impl Batch {
     /// Solves one board at a time, so that each has its own time. The default heuristic is [`Heuristic::ZeroAware`].
     ///
+    /// With a [weight](Batch::weight), tables are taken as they pay, and their loading is part of a board's time.
+    ///
     /// An invalid board gets a notice and no row. A time is comparable only if it was taken in one piece, so a board that
     /// a stop cuts short starts again when the job resumes. So does one that was given up under a lower instance limit.
     ///
     /// # Errors
     /// As for [`Batch::solve`].
     pub fn bench(&self, boards: Boards, sink: &mut impl Sink<BenchRow>) -> Result<Summary> {
-        let batch = &self.checked(Heuristic::ZeroAware)?;
+        let batch = &self.checked(if self.weight.is_some() { Heuristic::Auto } else { Heuristic::ZeroAware })?;
         let others = [
             ("fast", self.fast),
-            ("weight", self.weight.is_some()),
             ("all", self.question.most_listed.is_some()),
             ("within", self.limits.within.is_some()),
         ];
@@ -133,11 +134,17 @@ impl Batch {
         let solver = solvers.of(problem)?;
         solver.prepare()?;
         let (cpu_before, began, mut answer) = (system::cpu_seconds(), Instant::now(), None);
-        let instance = solver.instance(entry.number, board)?;
-        solver.run(&mut [instance], self.limits, queue, |only, _| {
+        let mut keep = |only| {
             answer = Some(only);
             Ok(())
-        })?;
+        };
+        if self.weight.is_some() {
+            let name = |_: usize| shown_id(&entry.id).to_string();
+            self.fast_terms().solve(solver, &[board], (0, true), &name, |_, only, _| keep(only?))?;
+        } else {
+            let instance = solver.instance(entry.number, board)?;
+            solver.run(&mut [instance], self.limits, queue, |only, _| keep(only))?;
+        }
         let (wall_seconds, cpu_seconds) = (began.elapsed().as_secs_f64(), system::cpu_seconds() - cpu_before);
         let answer = answer.expect("one answer for each instance");
         let (heuristic, tables) = solver.tables();
@@ -168,7 +175,7 @@ impl Batch {
             time_limit_seconds: self.limits.time_each.map(|limit| limit.as_secs_f64()),
             node_limit: self.limits.nodes_each,
             any: false,
-            weight: None,
+            weight: self.weight,
         })
     }
 }

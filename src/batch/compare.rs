@@ -173,6 +173,39 @@ impl Comparison {
         }
         .svg()
     }
+
+    /// A scatter plot in SVG: each board's cost in each later run, against its cost in the first. Only boards that both
+    /// solved are drawn. Below the diagonal, the later run is the cheaper.
+    pub fn scatter(&self, measure: Measure) -> String {
+        let (first, others) = (&self.sources[0], &self.sources[1..]);
+        let is_drawn = |cost: f64| cost > 0.0 || scale(measure) == Scale::Linear;
+        let points = |run: &Run| {
+            let costs = first.solved_by_both(run).map(|(a, b)| (measure.of(a), measure.of(b)));
+            costs.filter(|&(a, b)| is_drawn(a) && is_drawn(b)).collect_vec()
+        };
+        let points = others.iter().map(points).collect_vec();
+        let ends = points.iter().flatten().flat_map(|&(a, b)| [a, b]).minmax().into_option();
+        let diagonal =
+            Series::dashed("equal cost", ends.into_iter().flat_map(|(low, high)| [(low, low), (high, high)]));
+        let series = others.iter().zip(points).map(|(run, points)| Series::dots(&run.name, points));
+        let later = others.iter().exactly_one().map_or("the other runs", |run| &run.name);
+        let [x, y] = [first.name.as_str(), later].map(|name| format!("{} in {}", label(measure), shortened(name)));
+        Plot {
+            title: "The cost of each board",
+            x: Axis { label: &x, scale: scale(measure) },
+            y: Axis { label: &y, scale: scale(measure) },
+            series: series.chain([diagonal]).collect(),
+        }
+        .svg()
+    }
+}
+
+/// The end of a name that is too long for an axis. That is where paths differ.
+fn shortened(name: &str) -> String {
+    match name.char_indices().rev().nth(20) {
+        Some((start, _)) if start > 0 => format!("…{}", &name[start..]),
+        _ => name.into(),
+    }
 }
 
 fn label(measure: Measure) -> &'static str {

@@ -23,6 +23,7 @@
 //! |---|---|
 //! | [`Batch::solve`] | `optile solve` |
 //! | [`Batch::bench`], [`Comparison`] | `optile bench` |
+//! | [`Batch::estimate`] | `optile estimate` |
 //! | [`Batch::merge_solve`], [`Batch::merge_bench`] | `optile job merge` |
 //! | [`tally`] | `optile job status` |
 //! | [`Random`] | `optile random` |
@@ -30,6 +31,8 @@
 mod bench;
 mod boards;
 mod compare;
+mod estimate;
+mod fallback;
 mod fast;
 mod forecast;
 mod merge;
@@ -46,6 +49,7 @@ mod table;
 pub use crate::io::results::{BenchRow, RowStatus};
 pub use boards::Boards;
 pub use compare::{Comparison, Pairing, Ratio, Run};
+pub use estimate::EstimateRow;
 pub use merge::{Tally, tally};
 pub use options::Batch;
 pub use random::Random;

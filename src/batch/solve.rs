@@ -3,6 +3,7 @@
 use super::{
     Batch, Boards, Sink, SolveRow, Summary,
     boards::Entry,
+    fallback::{Fallback, Held},
     queue::WorkQueue,
     row::{Reporter, shown_id},
     solvers::Solvers,
@@ -17,7 +18,8 @@ use serde_json::json;
 impl Batch {
     /// Solves each board, and gives one row for each, in order. Easy boards are searched side by side.
     ///
-    /// A stop is no error: the boards already read get their rows, with the bounds proved so far.
+    /// A stop is no error: the boards already read get their rows, with the bounds proved so far. Unless this is a
+    /// shard, each stopped board also gets the best solution that [`Batch::fast`] finds in a twentieth of the time limit.
     ///
     /// # Errors
     /// [`Error::Input`](crate::Error::Input) if options contradict each other, or the work folder is another job's.
@@ -31,13 +33,14 @@ impl Batch {
         if batch.fast || batch.weight.is_some() {
             batch.solve_fast(boards, &mut reporter)
         } else {
-            batch.search(boards, &mut reporter)
+            let searching = batch.leaving_time();
+            searching.search(boards, Fallback::new(batch, &searching.control), &mut reporter)
         }?;
         reporter.flush()?;
         Ok(reporter.summary)
     }
 
-    fn search(&self, boards: Boards, reporter: &mut Reporter) -> Result<()> {
+    fn search(&self, boards: Boards, mut fallback: Fallback, reporter: &mut Reporter) -> Result<()> {
         let (control, most_listed) = (&self.control, self.question.most_listed);
         let spec = json!({ "within": self.limits.within, "max_solutions": most_listed });
         let (mut boards, job) = self.open_job(boards, journal::FORMAT, spec)?;
@@ -54,8 +57,17 @@ impl Batch {
             let later = boards.after(&window, of_boards);
             queue.expect(&window, later);
             let limits = Limits { shard: of_subtrees, boards_to_come: later.unwrap_or(0), ..self.limits };
+            let mut held = Held::new();
             for alike in window.chunk_by(Entry::shares_goal) {
-                solve_alike(alike, &mut solvers, limits, &queue, reporter)?;
+                solve_alike(alike, (&mut solvers, limits), &queue, (&mut fallback, &mut held), reporter)?;
+            }
+            if !held.is_empty() {
+                // The search is over: its work is made safe, and its tables make room for the beams.
+                job.as_ref().map_or(Ok(()), |job| job.commit())?;
+                reporter.flush()?;
+                solvers = Solvers::new(self);
+                fallback.spare_bytes = self.settings.memory / 2;
+                fallback.release(held, reporter)?;
             }
             reporter.flush()?;
             if let Some(reason) = control.stopped() {
@@ -72,20 +84,20 @@ impl Batch {
 }
 
 /// Solves boards that share a goal, or reports one that could not be read.
-fn solve_alike(
-    alike: &[Entry],
-    solvers: &mut Solvers,
-    limits: Limits,
+fn solve_alike<'w>(
+    alike: &'w [Entry],
+    (solvers, limits): (&mut Solvers, Limits),
     queue: &WorkQueue,
+    (fallback, held): (&mut Fallback, &mut Held<'w>),
     reporter: &mut Reporter,
 ) -> Result<()> {
-    let solver = match &alike[0].problem {
-        Ok(problem) => solvers.of(problem)?,
-        Err(fault) => {
-            queue.advance(None);
-            return reporter.invalid(&alike[0].id, fault);
-        }
+    let Ok(first) = &alike[0].problem else {
+        queue.advance(None);
+        return fallback.take((&alike[0], None), held, reporter);
     };
+    solvers.of(first)?;
+    fallback.spare_bytes = solvers.spare_bytes();
+    let solver = solvers.of(first)?;
     let boards = || alike.iter().filter_map(|entry| Some((entry, entry.problem.as_ref().ok()?)));
     let mut instances =
         boards().map(|(entry, problem)| solver.instance(entry.number, &problem.board)).collect::<Result<Vec<_>>>()?;
@@ -93,9 +105,9 @@ fn solve_alike(
     let was_open: Vec<bool> = instances.iter().map(|instance| !instance.is_decided(limits.within)).collect();
     let mut waiting = boards().zip(was_open);
     solver.run(&mut instances, limits, queue, |answer, pause_follows| {
-        let ((entry, problem), was_open) = waiting.next().expect("one answer for each instance");
+        let ((entry, _), was_open) = waiting.next().expect("one answer for each instance");
         queue.advance(was_open.then_some(answer.generated));
-        reporter.answer(&entry.id, problem, answer)?;
+        fallback.take((entry, Some(answer)), held, reporter)?;
         if pause_follows { reporter.flush() } else { Ok(()) }
     })
 }

@@ -18,6 +18,12 @@ impl<'a> Solvers<'a> {
         Self { batch, recent: Vec::new() }
     }
 
+    /// The part of the idle solvers' memory that they do not use.
+    pub(super) fn spare_bytes(&self) -> u64 {
+        let idle = self.recent.iter().rev().skip(1).map(|known| known.2.resident_bytes());
+        (self.batch.settings.memory / IDLE_SHARE).saturating_sub(idle.sum())
+    }
+
     pub(super) fn of(&mut self, problem: &Problem) -> Result<&mut Solver> {
         let Batch { settings, question, control, .. } = self.batch;
         let (size, goal) = (problem.board.size(), &problem.goal);

@@ -5,7 +5,7 @@ use super::{
     options::MergeArgs,
     output::{self, Output},
     results::Results,
-    search::SearchArgs,
+    search::{ListArgs, SearchArgs},
 };
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use optile::{
@@ -44,6 +44,9 @@ pub(super) struct Args {
     /// Write CSV, not JSON Lines. An --out that ends in .csv does too
     #[arg(long, conflicts_with = "json")]
     csv: bool,
+    /// Measure solutions that are proved to be at most W times the optimum, such as 1.25
+    #[arg(long, value_name = "W", conflicts_with = "no_duplicate_pruning")]
+    weight: Option<f64>,
     #[command(flatten)]
     search: SearchArgs,
 }
@@ -78,6 +81,9 @@ struct CompareArgs {
     /// Draw the boards that each run solved within each cost, in SVG
     #[arg(long, value_name = "FILE")]
     cactus: Option<PathBuf>,
+    /// Draw each board's cost in the other runs against its cost in the first, in SVG
+    #[arg(long, value_name = "FILE", requires = "second")]
+    scatter: Option<PathBuf>,
     /// The cost that the plots show
     #[arg(long, default_value = "wall_seconds")]
     #[arg(value_parser = PossibleValuesParser::new(Measure::VARIANTS).try_map(|name| name.parse::<Measure>()))]
@@ -85,16 +91,17 @@ struct CompareArgs {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let Args { action, csv, search } = args;
+    let Args { action, csv, weight, search } = args;
     if let Some(Action::Compare(args)) = action {
         return compare(args);
     }
-    let boards = if search.inputs.is_empty() { default_boards(&search) } else { search.boards(Notation::default()) }?;
+    let list = &search.list;
+    let boards = if list.inputs.is_empty() { default_boards(list) } else { list.boards(Notation::default()) }?;
     let (run, batch) = search.start()?;
     let path = search.out.as_deref();
     let format = if csv { Some(Format::Csv) } else { output::format(path, search.json) };
     let mut rows = rows(path, format, search.job.work_dir.is_some())?;
-    let summary = batch.bench(boards, &mut rows)?;
+    let summary = batch.weight(weight).bench(boards, &mut rows)?;
     rows.finish(summary.is_partial)?;
     drop(run);
     Ok(conclude(&summary, search.run.quiet))
@@ -109,9 +116,9 @@ pub(super) fn merge(args: &MergeArgs) -> Result<Exit> {
 }
 
 /// Random boards of the size that `--size` or the goal has, or else 4x4.
-fn default_boards(search: &SearchArgs) -> Result<Boards> {
-    let goal = search.goal.given(search.size)?;
-    let size = search.size.or(goal.as_ref().and_then(Goal::size)).map_or(Size::new(4, 4), Ok)?;
+fn default_boards(list: &ListArgs) -> Result<Boards> {
+    let goal = list.goal.given(list.size)?;
+    let size = list.size.or(goal.as_ref().and_then(Goal::size)).map_or(Size::new(4, 4), Ok)?;
     let goal = goal.unwrap_or_default();
     let boards = Random::new(&goal.board(size)?, DEFAULT_SEED).boards(DEFAULT_BOARDS)?;
     Ok(Boards::new(boards.collect::<Result<Vec<_>>>()?, goal))
@@ -141,24 +148,23 @@ fn conclude(summary: &Summary, quiet: bool) -> Exit {
 }
 
 fn compare(args: CompareArgs) -> Result<Exit> {
-    let CompareArgs { first, second, json, format, out, names, cactus, measure } = args;
+    let CompareArgs { first, second, json, format, out, names, cactus, scatter, measure } = args;
     let files = [vec![first], second].concat();
     if !names.is_empty() && names.len() != files.len() {
         return Err(Error::input("--names", format!("it has {} names for {} files", names.len(), files.len())));
     }
-    let is_input = |path: &&PathBuf| {
-        path.canonicalize()
-            .is_ok_and(|path| files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == path)))
-    };
-    if let Some(path) = [&out, &cactus].into_iter().flatten().find(is_input) {
-        return Err(Error::input(path.display(), "it is one of the inputs, and would be overwritten"));
+    for path in [&cactus, &scatter].into_iter().flatten() {
+        output::refuse_other_formats(Some(path), "an SVG picture", &[])?;
+        output::check_writable(path)?;
     }
-    output::refuse_other_formats(cactus.as_deref(), "an SVG picture", &[])?;
     let read = |(at, file): (usize, &PathBuf)| Ok(names.get(at).into_iter().fold(Run::read(file)?, Run::named));
     let comparison = Comparison::new(files.iter().enumerate().map(read).collect::<Result<_>>()?)?;
     let save = |path: &Path, text: String| write_atomic(path, |file| file.write_all(text.as_bytes()));
     if let Some(path) = cactus {
         save(&path, comparison.cactus(measure))?;
+    }
+    if let Some(path) = scatter {
+        save(&path, comparison.scatter(measure))?;
     }
     let format = json.then_some(TableFormat::Json).or(format).or(out.as_deref().and_then(TableFormat::of_path));
     let mut out = Output::to(out.as_deref())?;

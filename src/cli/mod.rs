@@ -7,6 +7,7 @@ mod bounds;
 mod check;
 mod completions;
 mod diameter;
+mod estimate;
 mod hanoi;
 mod hint;
 mod job;
@@ -50,6 +51,7 @@ enum Command {
     Hint(hint::Args),
     Render(render::Args),
     Random(random::Args),
+    Estimate(estimate::Args),
     Pdb(pdb::Args),
     Bfs(bfs::Args),
     Diameter(diameter::Args),
@@ -77,6 +79,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Hint(args) => hint::run(args),
         Command::Render(args) => render::run(args),
         Command::Random(args) => random::run(args),
+        Command::Estimate(args) => estimate::run(args),
         Command::Pdb(args) => pdb::run(args),
         Command::Job(args) => job::run(args),
         Command::Bench(args) => bench::run(args),

@@ -7,7 +7,8 @@ use std::{any::TypeId, path::Path, path::PathBuf};
 
 /// The flags whose value is a file to write. `--start` and `--goal` are so only in `steiner reduce`.
 fn is_output(command: &Command, flag: &str) -> bool {
-    matches!(flag, "out" | "certificate") || (command.get_name() == "reduce" && matches!(flag, "start" | "goal"))
+    matches!(flag, "out" | "certificate" | "cactus" | "scatter")
+        || (command.get_name() == "reduce" && matches!(flag, "start" | "goal"))
 }
 
 /// Tells files apart whatever their names and links. Devices and pipes lose nothing by a write.

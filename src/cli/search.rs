@@ -1,4 +1,4 @@
-//! What `solve` and `bench` share: their flags, and their exit codes.
+//! What the commands over a list of boards share: their flags, and their exit codes.
 
 use super::{
     Exit,
@@ -17,7 +17,7 @@ use std::{fs, time::Duration};
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
-pub(super) struct SearchArgs {
+pub(super) struct ListArgs {
     /// Boards, files of boards, or - for standard input
     #[arg(value_name = "BOARD|FILE")]
     pub inputs: Vec<String>,
@@ -28,6 +28,20 @@ pub(super) struct SearchArgs {
     pub size: Option<Size>,
     #[command(flatten)]
     layout: LayoutArg,
+}
+
+impl ListArgs {
+    pub(super) fn boards(&self, notation: Notation) -> Result<Boards> {
+        let reader = BoardReader::new().size(self.size).goal(self.goal.given(self.size)?).notation(notation);
+        Ok(Boards::from_arguments(self.inputs.clone(), reader.layout(self.layout.layout)))
+    }
+}
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct SearchArgs {
+    #[command(flatten)]
+    pub list: ListArgs,
     /// What counts as a move: one tile (stm), or any part of a row or column (mtm)
     #[arg(long, default_value = "stm")]
     pub metric: Metric,
@@ -83,11 +97,6 @@ impl SearchArgs {
         }
         batch = self.job.work_dir.iter().fold(batch, Batch::work_dir);
         Ok((run, batch))
-    }
-
-    pub(super) fn boards(&self, notation: Notation) -> Result<Boards> {
-        let reader = BoardReader::new().size(self.size).goal(self.goal.given(self.size)?).notation(notation);
-        Ok(Boards::from_arguments(self.inputs.clone(), reader.layout(self.layout.layout)))
     }
 }
 

@@ -65,14 +65,15 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         batch = batch.all(max_solutions.try_into().unwrap_or(usize::MAX));
     }
     let is_job = search.job.work_dir.is_some();
-    let (boards, mut printer) = (search.boards(notation)?, Printer::new(search.out.as_deref(), search.json, is_job)?);
+    let (boards, mut printer) =
+        (search.list.boards(notation)?, Printer::new(search.out.as_deref(), search.json, is_job)?);
     let summary = batch.solve(boards, &mut printer)?;
     printer.results.finish(summary.is_partial)?;
     let exit = Exit::from(&summary);
     if exit == Exit::Stopped && !fast && weight.is_none() {
         warn(match (is_job, summary.awaits_shards) {
             (false, _) => {
-                "with --work-dir DIR, a stopped search keeps its work and can be resumed; --fast gives a good solution at once"
+                "with --work-dir DIR, a stopped search keeps its work and can be resumed; --fast spends all its time on a good solution"
             }
             (true, true) => "the answer needs every shard; when they have run, `optile job merge` gives it",
             (true, false) => "the work is saved; run the same command again to go on",

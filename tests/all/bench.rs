@@ -72,3 +72,60 @@ fn the_default_boards_are_drawn_for_a_piped_goal() {
     assert_eq!(typed.len(), 100);
     assert_eq!(lengths("-", b"1 2 3\n8 0 4\n7 6 5\n"), typed);
 }
+
+#[test]
+fn a_board_that_was_given_up_is_tried_again_under_a_higher_limit() {
+    let dir = tempfile::tempdir().unwrap();
+    let bench = |more: &[&str]| {
+        let args = ["bench", "8 6 7/2 5 4/3 0 1", "--heuristic", "manhattan", "--work-dir", "work"];
+        feed(optile().current_dir(&dir).args(args).args(more), b"")
+    };
+    let first = bench(&["--instance-node-limit", "100"]).exits(3).json();
+    assert_eq!(bench(&["--instance-node-limit", "100"]).exits(3).json()["wall_seconds"], first["wall_seconds"]);
+    assert_eq!(bench(&[]).exits(0).json()["length"], 31);
+    assert_eq!(feed(optile().current_dir(&dir).args(["job", "merge", "work"]), b"").exits(0).json()["length"], 31);
+}
+
+#[test]
+fn a_weighted_run_records_its_weight_and_keeps_it() {
+    let row = run(&["bench", "4 5 0/1 2 3", "--weight", "1.5"]).exits(0).says("1 of 1 boards solved").json();
+    let [length, bound] = ["length", "lower_bound"].map(|name| row[name].as_f64().unwrap());
+    assert!(row["weight"] == 1.5 && bound <= 21.0 && 21.0 <= length && length <= 1.5 * bound, "{row}");
+}
+
+#[test]
+fn any_number_of_runs_make_a_table_and_plots() {
+    let dir = tempfile::tempdir().unwrap();
+    for (name, nodes) in [("a", [100, 200, 900]), ("b", [10, 20, 0]), ("c", [50, 100, 450])] {
+        let rows = ["1 2/0 3", "0 2/1 3", "2 0/1 3"].into_iter().zip(nodes).map(|(board, nodes)| {
+            let (status, length) = if nodes > 0 { ("optimal", Some(2)) } else { ("stopped", None) };
+            let row = serde_json::json!({
+                "format_version": 1, "board": board, "goal": "1 2/3 0", "status": status, "length": length,
+                "lower_bound": 2, "expanded": nodes, "generated": nodes, "cpu_seconds": 1, "wall_seconds": 1,
+            });
+            format!("{row}\n")
+        });
+        fs::write(dir.path().join(name), rows.collect::<String>()).unwrap();
+    }
+    let compare = |more: &[&str]| {
+        let args = ["bench", "compare", "a", "b", "c", "--names", "A_1,<b>|&,=C"];
+        feed(optile().current_dir(&dir).args(args).args(more), b"")
+    };
+    let report = compare(&["--json"]).exits(0).json();
+    assert_eq!(report["runs"][0]["generated"], serde_json::json!({ "mean": 400.0, "median": 200.0, "total": 1200.0 }));
+    assert_eq!((&report["runs"][1]["solved"], &report["runs"][1]["generated"]["median"]), (&2.into(), &15.0.into()));
+    assert_eq!([0, 1].map(|at| report["pairings"][at]["generated"]["ratio"].clone()), [10.0, 2.0]);
+
+    compare(&[]).exits(0).says("2/3").says("10.00");
+    compare(&["--format", "markdown"]).says(r"| &lt;b&gt;\|&amp; |");
+    compare(&["--format", "csv"]).says("\n'=C,3,3,3,");
+    compare(&["--out", "t.tex", "--cactus", "c.svg", "--scatter", "s.svg", "--measure", "generated"]).exits(0);
+    let [table, cactus, scatter] =
+        ["t.tex", "c.svg", "s.svg"].map(|name| fs::read_to_string(dir.path().join(name)).unwrap());
+    assert!(table.starts_with(r"\begin{tabular}") && table.contains(r"A\_1") && table.contains(r"\&"), "{table}");
+    assert!(!cactus.contains("<b>") && !scatter.contains("<b>"));
+    // Each marker names its point.
+    assert!(cactus.contains("3: 900") && !cactus.contains("3: 0"), "{cactus}");
+    assert!(scatter.contains("200: 20") && scatter.contains("900: 450") && !scatter.contains("900: 0"), "{scatter}");
+    compare(&["--scatter", "b"]).exits(2).says("reads that file");
+}

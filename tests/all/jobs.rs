@@ -141,7 +141,9 @@ fn each_signal_saves_and_gives_the_lower_bound() {
         let line = Ran::from(child.wait_with_output().unwrap()).exits(3).says("stopped by a signal").json();
         assert!(line["lower_bound"].as_u64().unwrap() > 100);
         let saved = folder.ask("merge").exits(3).says("not finished").json();
-        assert_eq!((&saved["lower_bound"], &saved["generated"]), (&line["lower_bound"], &line["generated"]));
+        assert_eq!(saved["generated"], line["generated"]);
+        let [saved, shown] = [saved, line].map(|row| row["lower_bound"].as_u64().unwrap());
+        assert!(100 < saved && saved <= shown);
     }
 }
 

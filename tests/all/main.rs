@@ -1,5 +1,6 @@
 //! Every test that goes through the public API or the binary. One test binary links once.
 
+mod batch;
 mod bench;
 mod bfs;
 mod bfs_faults;
@@ -7,6 +8,7 @@ mod bounds;
 mod browser;
 mod common;
 mod diameter;
+mod estimate;
 mod fewest_moves;
 mod hanoi;
 mod hanoi_verify;
