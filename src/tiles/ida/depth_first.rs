@@ -70,7 +70,8 @@ pub(super) struct DepthFirst<T: Tree> {
 
 impl<T: Tree> DepthFirst<T> {
     pub(super) fn new(size: Size, tree: T) -> Self {
-        let steps_from = |cell| Move::ALL.into_iter().filter(|&step| size.step(cell, step).is_some()).map(only).sum();
+        let steps_from =
+            |cell| Move::ALL.into_iter().filter(|&step| size.step(cell, step).is_some()).map(only).sum::<u8>();
         let legal = (0..size.cells()).map(steps_from).collect();
         Self { tree, width: size.width(), legal, root: None, path: Vec::new(), is_open: false, at_fresh_node: false }
     }
