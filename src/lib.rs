@@ -59,6 +59,7 @@ pub mod fuzzing;
 mod fuzzing;
 pub mod hanoi;
 pub mod io;
+pub mod jobs;
 pub mod reproduce;
 pub mod runtime;
 pub mod steiner;

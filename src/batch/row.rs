@@ -1,7 +1,7 @@
 //! What `solve` says of each board of a list.
 
 use super::{Batch, RowStatus, Sink, Summary, boards::Problem};
-use crate::{Answer, Board, Move, Moves, Notation, Result, Size, Status, io::Goal, tiles::Metric};
+use crate::{Answer, Board, Move, Moves, Notation, Result, Size, Status, StopReason, io::Goal, tiles::Metric};
 use itertools::Itertools;
 use serde::{Serialize, Serializer, ser::SerializeMap};
 use std::{borrow::Cow, fmt, sync::Arc};
@@ -170,12 +170,14 @@ pub(super) struct Reporter<'a> {
     sink: &'a mut dyn Sink<SolveRow>,
     /// The latest goal, and how it is shown.
     goal: Option<(Size, Goal, Arc<str>)>,
+    /// Whether a limit or a signal has stopped any board.
+    pub has_met_limit: bool,
     pub summary: Summary,
 }
 
 impl<'a> Reporter<'a> {
     pub(super) fn new(batch: &'a Batch, sink: &'a mut dyn Sink<SolveRow>) -> Self {
-        Self { batch, sink, goal: None, summary: Summary::default() }
+        Self { batch, sink, goal: None, has_met_limit: false, summary: Summary::default() }
     }
 
     pub(super) fn flush(&mut self) -> Result<()> {
@@ -197,6 +199,7 @@ impl<'a> Reporter<'a> {
     pub(super) fn answer(&mut self, id: &str, problem: &Problem, answer: Answer) -> Result<()> {
         let Batch { question, limits, control, .. } = self.batch;
         let Answer { status, lower_bound, expanded, generated, .. } = answer;
+        self.has_met_limit |= matches!(status, Status::Stopped(reason) if reason != StopReason::OtherShards);
         let size = problem.board.size();
         if !self.goal.as_ref().is_some_and(|known| (known.0, &known.1) == (size, &problem.goal)) {
             self.goal = Some((size, problem.goal.clone(), problem.goal.shown(size).into()));

@@ -78,7 +78,9 @@ impl Batch {
                 break;
             }
         }
-        reporter.summary.awaits_shards = by_subtrees && reporter.summary.open > 0 && control.stopped().is_none();
+        reporter.summary.awaits_shards =
+            by_subtrees && reporter.summary.open > 0 && !reporter.has_met_limit && control.stopped().is_none();
+        job.iter().filter(|_| reporter.summary.awaits_shards).for_each(|job| job.mark_share_done());
         job.as_ref().map_or(Ok(()), |job| job.commit())
     }
 }

@@ -8,9 +8,9 @@ use super::{
 };
 use optile::{
     Control, Error, Result,
-    runtime::{job::JobFolder, units::show_seconds},
+    jobs::{self, BuildShare, Kind, ShardStatus, Status},
+    runtime::units::show_seconds,
 };
-use serde_json::json;
 use std::path::{Path, PathBuf};
 
 /// Look into a work folder, or join its shards' results
@@ -23,7 +23,7 @@ pub(super) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Show how far each shard has come, and an estimate of the time left
+    /// Show what is done and left, each shard's progress, and the builds that did the work
     #[command(after_help = "Example:\n  optile job status work --json")]
     Status {
         /// The work folder
@@ -32,7 +32,7 @@ enum Action {
         #[arg(long)]
         json: bool,
     },
-    /// Print what one process would have. Exits 3 while any unit is missing
+    /// Print what one process would have. Exits 3 while any work is missing
     #[command(
         after_help = "Examples:\n  optile job merge work --json > answers.jsonl\n  optile job merge work --out proof.json"
     )]
@@ -41,69 +41,53 @@ enum Action {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     match args.action {
-        Action::Status { dir, json } => status(&dir, json),
-        Action::Merge(args) => {
-            let folder = JobFolder::open(&args.dir)?;
-            match folder.kind() {
-                "solve" => solve::merge(&args),
-                "bench" => bench::merge(&args),
-                "diameter" => diameter::merge(&args),
-                "bfs" => bfs::merge(&args),
-                kind => Err(Error::input(
-                    args.dir.display(),
-                    format!("a {kind:?} job has nothing to merge; run its command again"),
-                )),
-            }
+        Action::Status { dir, json } => {
+            let (status, mut out) = (jobs::status(&dir, &Control::default().on_notice(warn))?, Output::stdout());
+            if json { out.json(&status) } else { print_status(&mut out, &dir, &status) }?;
+            out.flush()?;
+            Ok(Exit::Answered)
         }
+        Action::Merge(args) => match jobs::kind(&args.dir)? {
+            Kind::Diameter => diameter::merge(&args),
+            kind if args.certificate.is_some() => {
+                Err(Error::input("--certificate", format!("a {kind} job has none to write")))
+            }
+            Kind::Solve => solve::merge(&args),
+            Kind::Bench => bench::merge(&args),
+            Kind::Bfs => bfs::merge(&args),
+            other => Err(other.nothing_to_merge(&args.dir)),
+        },
     }
 }
 
-fn status(dir: &Path, as_json: bool) -> Result<Exit> {
-    let folder = JobFolder::open(dir)?;
-    let summary = matches!(folder.kind(), "solve" | "bench")
-        .then(|| optile::batch::tally(dir, &Control::default().on_notice(warn)))
-        .transpose()?;
-    let shards = folder.statuses()?;
-    let is_finished = summary.as_ref().is_some_and(|summary| summary.first_gap.is_none());
-    // Shards run side by side, so the slowest decides.
-    let estimates =
-        shards.iter().filter(|_| !is_finished).filter_map(|(_, status)| status.progress.as_ref()?.seconds_left);
-    let seconds_left = estimates.reduce(f64::max);
-    let count = shards.last().map_or(0, |(shard, _)| shard.count);
-    let not_started = count - shards.iter().filter(|(shard, _)| shard.count == count).count() as u64;
-
-    let mut out = Output::stdout();
-    if as_json {
-        let shards = shards.iter().map(|(shard, status)| json!({ "shard": shard.to_string(), "running": status.running, "progress": status.progress }));
-        out.json(&json!({
-            "kind": folder.kind(),
-            "boards": summary.as_ref().map(|summary| summary.boards),
-            "answered": summary.as_ref().map(|summary| summary.answered),
-            "seconds_left": seconds_left,
-            "shards": shards.collect::<Vec<_>>(),
-            "shards_not_started": not_started,
-        }))?;
-    } else {
-        out.line(format!("{} holds a {} job.", dir.display(), folder.kind()))?;
-        if let Some(summary) = &summary {
-            let gap = summary.first_gap.as_ref().map_or(String::new(), |gap| format!("; {gap}"));
-            out.line(format!("{} of {} boards are answered{gap}.", summary.answered, summary.boards))?;
-        }
-        for (shard, status) in &shards {
-            let last_word =
-                status.progress.as_ref().map_or("no report yet".into(), |progress| progress::describe(progress, 0));
-            out.line(format!(
-                "Shard {shard}, {}: {last_word}",
-                if status.running { "running" } else { "not running" }
-            ))?;
-        }
-        if not_started > 0 {
-            out.line(format!("{not_started} of the {count} shards have not started."))?;
-        }
-        if let Some(seconds) = seconds_left.filter(|&seconds| seconds > 0.0) {
-            out.line(format!("The slowest shard needs about {} more for its current stage.", show_seconds(seconds)))?;
-        }
+fn print_status(out: &mut Output, dir: &Path, status: &Status) -> Result<()> {
+    let verdict = if status.finished { " It is finished; `optile job merge` gives the result." } else { "" };
+    out.line(format!("{} holds a {} job.{verdict}", dir.display(), status.kind))?;
+    if let (Some(answered), Some(boards), Some(left)) = (status.answered, status.boards, status.left) {
+        let rest = status.first_gap.as_ref().map_or(String::new(), |gap| format!(", and {left} left; {gap}"));
+        out.line(format!("{answered} of {boards} boards are answered{rest}."))?;
     }
-    out.flush()?;
-    Ok(Exit::Answered)
+    for ShardStatus { shard, running, share_done, progress, .. } in &status.shards {
+        let state = if *running { "running" } else { "not running" };
+        let last_word = match progress {
+            _ if status.finished => "nothing is left to do".into(),
+            _ if *share_done => "its share is done".into(),
+            Some(progress) => progress::describe(progress, 0),
+            None => "no report yet".into(),
+        };
+        out.line(format!("Shard {shard}, {state}: {last_word}"))?;
+    }
+    if let Some(last) = status.shards.last().filter(|_| status.shards_not_started > 0) {
+        out.line(format!("{} of the {} shards have not started.", status.shards_not_started, last.shard.count()))?;
+    }
+    if let Some(seconds) = status.seconds_left.filter(|&seconds| seconds > 0.0) {
+        out.line(format!("The slowest shard needs about {} more for its current stage.", show_seconds(seconds)))?;
+    }
+    let all: u64 = status.builds.iter().map(|share| share.records).sum();
+    for BuildShare { build, records, .. } in &status.builds {
+        let part = if *records == all { "all".into() } else { format!("{records} of the {all} records") };
+        let build = build.as_ref().map_or("An unnamed build".into(), |build| format!("Build {build}"));
+        out.line(format!("{build} wrote {part} of the saved work."))?;
+    }
+    Ok(())
 }

@@ -13,6 +13,7 @@ mod fewest_moves;
 mod hanoi;
 mod hanoi_verify;
 mod input;
+mod job_status;
 mod jobs;
 mod output;
 mod pdb;
@@ -20,6 +21,8 @@ mod release;
 mod release_api;
 mod render;
 mod reproduce;
+#[cfg(unix)]
+mod slurm;
 mod solve;
 mod steiner;
 mod steiner_brute_force;

@@ -81,13 +81,17 @@ impl Job {
 
 impl Shared {
     fn commit_until(&self, stopped: &mpsc::Receiver<()>, dir: &Path, shard: Shard) {
-        let (mut running, mut interval) = (true, FIRST_COMMIT_INTERVAL);
+        let (mut running, mut interval, mut progress) = (true, FIRST_COMMIT_INTERVAL, None);
         while running {
             running = stopped.recv_timeout(interval) == Err(mpsc::RecvTimeoutError::Timeout);
             interval = (interval * 3 / 2).min(COMMIT_INTERVAL);
             // The journal keeps a failure, and the next `append` or `commit` returns it.
             let share_done = self.share_done.load(Relaxed) & self.journal.commit().is_ok();
-            let (progress, advanced) = (self.control.progress(), self.control.has_advanced());
+            // Stopped work runs through what is left only to report it, which is no progress.
+            if self.control.stopped().is_none() {
+                progress = self.control.progress();
+            }
+            let (advanced, progress) = (self.control.has_advanced(), progress.clone());
             ShardStatus { running, advanced, share_done, progress }.write(dir, shard);
         }
     }

@@ -1,4 +1,4 @@
-//! The small file in which each shard tells `job status` and the Slurm script how it is doing. Results never depend on it.
+//! The small file in which each shard tells `job status` and the Slurm script how it is doing. No result depends on it.
 
 use super::Shard;
 use crate::runtime::Progress;

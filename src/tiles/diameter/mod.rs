@@ -188,6 +188,7 @@ impl Diameter {
             Err(fault) => return Err(fault),
         };
         committed?;
+        job.iter().filter(|_| reason == StopReason::OtherShards).for_each(Job::mark_share_done);
         match (&job, &spool) {
             (Some(job), _) => self.conclude_folder(job.folder(), reason),
             (None, Some(spool)) => self.conclude(&state, reason, |group| spool.get(group)),
