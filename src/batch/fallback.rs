@@ -18,6 +18,8 @@ const LONGEST_TIME: Duration = Duration::from_secs(10);
 /// The part of a node limit that is added for this. A beam's node costs many of the search's.
 const NODE_SHARE: u64 = 50;
 const MOST_NODES: u64 = 20_000_000;
+/// A whole run gets at least this many. They halve the constructed solution of a 6x6 board.
+const LEAST_NODES: u64 = 50_000;
 /// The time that it gets after a signal.
 const TIME_AFTER_SIGNAL: Duration = Duration::from_millis(150);
 /// Once its time is up, boards still get their constructed solutions for this long.
@@ -92,7 +94,7 @@ impl<'a> Fallback<'a> {
         let Some(reason) = self.searching.stopped().filter(|_| !held.is_empty()) else { return Ok(()) };
         let is_open = |answer: &Option<Answer>| answer.iter().any(|answer| self.lacks_solution(answer).is_some());
         let mut open = held.iter().filter(|(_, answer)| is_open(answer)).count() as u32;
-        let nodes_each = (self.searching.nodes() / NODE_SHARE).min(MOST_NODES) / u64::from(open.max(1));
+        let nodes_each = (self.searching.nodes() / NODE_SHARE).clamp(LEAST_NODES, MOST_NODES) / u64::from(open.max(1));
         let (effort, control) = match reason {
             StopReason::TimeLimit => (Effort::Time, self.batch.control.clone().node_limit(u64::MAX)),
             StopReason::NodeLimit => (Effort::Nodes(nodes_each), self.batch.control.clone().node_limit(u64::MAX)),
