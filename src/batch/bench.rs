@@ -174,7 +174,7 @@ impl Batch {
             system: Some(format!("{} {}", consts::OS, consts::ARCH)),
             time_limit_seconds: self.limits.time_each.map(|limit| limit.as_secs_f64()),
             node_limit: self.limits.nodes_each,
-            any: false,
+            any: self.settings.any,
             weight: self.weight,
         })
     }

@@ -66,6 +66,12 @@ impl Batch {
         self
     }
 
+    /// With `true`, takes [any](crate::Solver::any) shortest solution, not the first in move order.
+    pub fn any(mut self, any: bool) -> Self {
+        self.settings.any = any;
+        self
+    }
+
     /// Counts all the shortest solutions, and lists the first `max_solutions` of them, or as many as fit in memory.
     pub fn all(mut self, max_solutions: usize) -> Self {
         self.question.most_listed = Some(max_solutions);

@@ -11,13 +11,17 @@ use std::{
 const TICK: Duration = Duration::from_millis(100);
 /// Work that has not ended this long after a signal is blocked, most likely on a pipe. Every file is safe to abandon.
 const SIGNAL_GRACE: Duration = Duration::from_secs(3);
+/// When a tip is given. The nodes tell a long search from a wait for input.
+const LONG_RUN: Duration = Duration::from_secs(5);
+const LONG_RUN_NODES: u64 = 5_000_000;
 
 /// Shows progress until it is dropped. Start one a process.
 pub(super) struct Run {
     pub control: Control,
     /// The memory budget in bytes.
     pub memory: u64,
-    watcher: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
+    /// The thread hears tips, and ends when the sender is dropped.
+    watcher: Option<(mpsc::Sender<&'static str>, JoinHandle<()>)>,
 }
 
 impl RunArgs {
@@ -37,10 +41,19 @@ impl RunArgs {
     }
 }
 
-fn watch(control: &Control, quiet: bool, stopped: &mpsc::Receiver<()>) {
+fn watch(control: &Control, quiet: bool, tips: &mpsc::Receiver<&str>) {
     let mut display = (!quiet).then(Display::new);
     let mut signalled_at = None;
-    while stopped.recv_timeout(TICK) == Err(mpsc::RecvTimeoutError::Timeout) {
+    let (began, mut tip) = (Instant::now(), None);
+    loop {
+        match tips.recv_timeout(TICK) {
+            Ok(text) => tip = Some(text),
+            Err(mpsc::RecvTimeoutError::Timeout) => {}
+            Err(mpsc::RecvTimeoutError::Disconnected) => return,
+        }
+        if let Some(tip) = tip.take_if(|_| !quiet && began.elapsed() >= LONG_RUN && control.nodes() >= LONG_RUN_NODES) {
+            warn(tip);
+        }
         if let Some(display) = &mut display {
             display.update(control);
         }
@@ -51,6 +64,13 @@ fn watch(control: &Control, quiet: bool, stopped: &mpsc::Receiver<()>) {
             warn("stopped by a signal");
             std::process::exit(Exit::Stopped as i32);
         }
+    }
+}
+
+impl Run {
+    /// Prints `tip` once if the search turns out long, unless the run is quiet.
+    pub(super) fn mention_if_long(&self, tip: &'static str) {
+        self.watcher.iter().for_each(|(tips, _)| _ = tips.send(tip));
     }
 }
 

@@ -45,6 +45,9 @@ pub(super) struct SearchArgs {
     /// What counts as a move: one tile (stm), or any part of a row or column (mtm)
     #[arg(long, default_value = "stm")]
     pub metric: Metric,
+    /// Take any shortest solution, not the first in move order. Faster, above all on hard boards
+    #[arg(long)]
+    pub any: bool,
     /// The lower bound that guides the search. The answers are the same with any
     #[arg(long, value_name = "NAME")]
     pub heuristic: Option<Heuristic>,
@@ -83,6 +86,7 @@ impl SearchArgs {
         }
         let mut batch = Batch::new()
             .metric(self.metric)
+            .any(self.any)
             .duplicate_pruning(!self.no_duplicate_pruning)
             .shard(self.job.shard())
             .memory(run.memory)

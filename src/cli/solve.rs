@@ -57,7 +57,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let Args { within, fast, weight, all, count, max_solutions, notation, search } = args;
-    let (_run, mut batch) = search.start()?;
+    let (run, mut batch) = search.start()?;
+    if !(search.any || fast || weight.is_some() || all || count) && search.metric == Metric::SingleTile {
+        run.mention_if_long("--any is faster: it takes any shortest solution, not the first in move order");
+    }
     batch = within.into_iter().fold(batch.fast(fast).weight(weight).notation(notation), Batch::within);
     if count {
         batch = batch.count();

@@ -26,6 +26,11 @@ impl Symmetry {
         Self::of(size).filter(move |symmetry| symmetry.cell(size, cell) == cell)
     }
 
+    /// The first of those that map the board onto itself and bring `cell` to its lowest image.
+    pub(crate) fn to_lowest(size: Size, cell: usize) -> Self {
+        Self::of(size).min_by_key(|symmetry| symmetry.cell(size, cell)).unwrap_or_default()
+    }
+
     pub(crate) fn inverse(self) -> Self {
         if self.transpose { Self { flip_x: self.flip_y, flip_y: self.flip_x, ..self } } else { self }
     }

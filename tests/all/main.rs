@@ -1,5 +1,6 @@
 //! Every test that goes through the public API or the binary. One test binary links once.
 
+mod any;
 mod batch;
 mod bench;
 mod bfs;

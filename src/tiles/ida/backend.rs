@@ -97,6 +97,11 @@ impl Cpu {
 }
 
 impl Task {
+    /// A whole iteration.
+    pub(super) fn whole(id: usize, root: Arc<Root>, bound: u32) -> Self {
+        Self { id, root, bound, reserve: Reserve::NONE, prefix: Prefix::default(), resume_at: None }
+    }
+
     /// Opens a lane on the task, and gives the nodes above the subtree that it is charged with.
     pub(super) fn open(&self, worker: &mut dyn Worker, lane: usize, metric: Metric) -> Counts {
         let (mut above, mut arrival, shared) = (Counts::default(), Arrival::Kept, self.prefix.shared);

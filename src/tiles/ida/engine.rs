@@ -63,6 +63,11 @@ impl Engine {
         Self { home, heuristic, custom: None, automaton: self.automaton.clone(), ..*self }
     }
 
+    /// The same engine for a goal with the blank on another cell, if its tables of bits can serve that.
+    pub(super) fn rehomed(&self, home: usize) -> Option<Self> {
+        Some(self.with_tables(self.tables_of_bits()?.0.rehomed(home)?))
+    }
+
     pub(crate) fn root(&self, labels: &[u32]) -> Result<Arc<Root>> {
         let blank = labels.iter().position(|&label| label as usize == self.home).expect("a board has a blank");
         let mut values = Vec::new();

@@ -1,11 +1,12 @@
 //! Iterative-deepening A*. docs/search.md describes the method.
 //!
 //! The search returns the **first shortest solution in move order** (up, left, right, down). No heuristic, thread
-//! count, shard or interruption can change which one that is, so answers are reproducible.
+//! count, shard or interruption can change which one that is, so answers are reproducible. The drivers in [`any`] give
+//! up that order for speed.
 //!
 //! | From the top | Files | Job |
 //! |---|---|---|
-//! | Drivers | [`quick`], [`split`] | Cut iterations into [`backend::Task`]s, and record their results in a [`SearchState`] |
+//! | Drivers | [`quick`], [`split`], [`any`] | Cut iterations into [`backend::Task`]s, and record their results in a [`SearchState`] |
 //! | Back ends | [`backend`] | Search tasks, on the processor's threads or elsewhere |
 //! | Workers | [`batched`], [`depth_first`] | One thread's depth-first searches, for tables of bits and for any other heuristic |
 //! | Heuristics | [`engine`], [`heuristics`], [`multi_tile`], [`partitioning`] | Lower bounds, loaded and ready |
@@ -13,6 +14,7 @@
 //! A task is searched in *slices* of a few million nodes, each of which can start from a move sequence alone. That is
 //! what lets a search stop, resume and move between processes.
 
+pub(crate) mod any;
 mod automaton;
 mod backend;
 mod batched;
@@ -40,7 +42,7 @@ pub(crate) use engine::{Engine, LoadedHeuristic};
 pub(crate) use heuristics::{Custom, KorfFelner, LinearConflict, Manhattan, WalkingDistance};
 pub(crate) use multi_tile::{Crossings, MultiTilePlan};
 pub(crate) use observer::{Monitor, SearchObserver};
-pub(crate) use quick::quick_iterations;
+pub(crate) use quick::{QuickLimits, quick_iterations};
 pub(crate) use round::{AllSolutions, Pass};
 pub(crate) use sample::Sample;
 pub(crate) use slice::{Counts, Iteration, Path};

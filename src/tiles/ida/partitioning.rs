@@ -4,7 +4,10 @@
 //! sampled first, and each candidate is tried on the sample. The choice changes the work, never the answer.
 
 use super::{batched::MOST_VECTOR_VIEWS, engine::Engine, sample::Sample};
-use crate::{Result, tiles::pdb::cells_of};
+use crate::{
+    Result,
+    tiles::pdb::{Part, cells_of},
+};
 use bitvec::vec::BitVec;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -29,18 +32,25 @@ const READING: f64 = 15.0;
 const ERROR: f64 = 40.0;
 /// About what the choice divides a search by.
 const GAIN: f64 = 2.5;
+/// Balances the cost of a sample that only measures a tree against that of a wrong measure.
+const NODES_PER_SQUARED_WIDTH: f64 = 400.0;
 /// A node's time is about this plus its number of partitions.
 const FIXED_COST: f64 = 1.0;
 
 impl Engine {
     /// An engine with the partitions that suit this iteration, if there is a choice and the iteration is worth the wait.
     pub(crate) fn repartitioned(&self, labels: &[u32], bound: u32) -> Result<Option<Self>> {
+        self.repartitioned_for(labels, bound, f64::INFINITY)
+    }
+
+    /// The same, with no more effort than an iteration of `most_nodes` is worth.
+    pub(super) fn repartitioned_for(&self, labels: &[u32], bound: u32, most_nodes: f64) -> Result<Option<Self>> {
         let Some((tables, _)) = self.tables_of_bits() else { return Ok(None) };
         // A sample keeps its values in bytes.
         let Some(pool) = tables.pool().filter(|_| bound < u8::MAX.into()) else { return Ok(None) };
         let mut rng = ChaCha8Rng::seed_from_u64(bound.into());
         let pilot = Sample::draw(self, labels, bound, (PILOT_WIDTH, false), &mut rng)?;
-        let nodes = pilot.total().generated as f64;
+        let nodes = most_nodes.min(pilot.total().generated as f64);
         let cost = DRAWING + READING * pool.parts.len() as f64;
         // A kept node has a byte for each pattern and a bit for each partition.
         let kept_bytes = pool.parts.len() + pool.partitions.len() / 8;
@@ -54,6 +64,45 @@ impl Engine {
             pool.parts.par_iter().map(|part| sample.values(part, tables.table(part))).collect::<Result<Vec<_>>>()?;
         let chosen = choose(&pool.partitions, &values, &sample);
         Ok((!chosen.is_empty()).then(|| self.with_tables(tables.select(&chosen))))
+    }
+
+    /// An engine with the same pool, led by the partition that rates this board highest and the best that shares no
+    /// pattern with it. It guides the samples where no partition was tuned for the goal.
+    pub(super) fn with_strongest_partitions(&self, labels: &[u32]) -> Result<Option<Self>> {
+        let Some((tables, pool)) = self.tables_of_bits().and_then(|(tables, _)| Some((tables, tables.pool()?))) else {
+            return Ok(None);
+        };
+        let blank = self.root(labels)?.blank;
+        let value = |part| Part::read(part, tables.table(part), labels, blank).map(|(_, value)| value);
+        let values = pool.parts.par_iter().map(value).collect::<Result<Vec<u32>>>()?;
+        let strongest = |beside: &[usize]| {
+            let unlike =
+                pool.partitions.iter().enumerate().filter(|(_, own)| !own.iter().any(|at| beside.contains(at)));
+            unlike.max_by_key(|(_, own)| own.iter().map(|&at| values[at]).sum::<u32>())
+        };
+        Ok(strongest(&[]).map(|(first, parts)| {
+            let chosen: Vec<usize> = [first].into_iter().chain(strongest(parts).map(|(second, _)| second)).collect();
+            self.with_tables(tables.led_by(&chosen))
+        }))
+    }
+
+    /// An iteration's generated nodes, to within a factor of about three. Only for tables of bits, as are the next two.
+    pub(super) fn pilot_nodes(&self, labels: &[u32], bound: u32) -> Result<f64> {
+        Ok(self.sample(labels, bound, 0.0)?.total().generated as f64)
+    }
+
+    /// What an iteration would cost, in units that only serve to compare engines.
+    pub(super) fn predicted_time(&self, labels: &[u32], bound: u32, nodes: f64) -> Result<f64> {
+        let views = self.tables_of_bits().map_or(0, |(tables, _)| tables.plan().views());
+        Ok(self.sample(labels, bound, nodes)?.total().generated as f64 * (FIXED_COST + views as f64))
+    }
+
+    /// A sample of an iteration, as wide as a search of about `nodes` is worth.
+    pub(super) fn sample(&self, labels: &[u32], bound: u32, nodes: f64) -> Result<Sample> {
+        let fitting = self.spare_bytes as f64 / (f64::from(bound) * NODE_BYTES);
+        let width = (nodes / NODES_PER_SQUARED_WIDTH).sqrt().min(WIDEST).min(fitting).max(PILOT_WIDTH);
+        // Not the sample that chose the partitions, which flatters them.
+        Sample::draw(self, labels, bound, (width, false), &mut ChaCha8Rng::seed_from_u64(!u64::from(bound)))
     }
 }
 

@@ -5,8 +5,7 @@ use super::{
     engine::Engine,
     slice::{End, Slice},
     state::SearchState,
-    units::Prefix,
-    worker::{Load, Reserve, Root},
+    worker::{Load, Root},
 };
 use crate::{Control, Result};
 use parking_lot::Mutex;
@@ -18,17 +17,35 @@ use std::sync::{
 /// After an iteration of this many generated nodes, the next is worth splitting.
 const LARGE_ITERATION: u64 = 150_000;
 
-/// Advances each board's state until it is decided, its iterations grow large, or it has used `node_limit`.
+/// How far each board is taken.
+#[derive(Clone, Copy)]
+pub(crate) struct QuickLimits<'a> {
+    pub within: Option<u32>,
+    pub nodes_each: u64,
+    pub control: &'a Control,
+}
+
+impl QuickLimits<'_> {
+    /// Whether a board needs another iteration, which is small and within the limits.
+    pub(super) fn allow(&self, state: &SearchState) -> bool {
+        !state.is_decided(self.within)
+            && state.rounds.is_empty()
+            && state.iterations.last().is_none_or(|last| last.1.generated < LARGE_ITERATION)
+            && state.generated() < self.nodes_each
+            && self.control.stopped().is_none()
+    }
+}
+
+/// Advances each board's state until it is decided, its iterations grow large, or it reaches a limit.
 pub(crate) fn quick_iterations(
     engine: &Engine,
     backend: &dyn Backend,
     boards: Vec<(&[u32], &mut SearchState)>,
-    (within, node_limit): (Option<u32>, u64),
-    control: &Control,
+    limits: QuickLimits,
 ) -> Result<()> {
     let boards = boards.into_iter().map(|(labels, state)| (labels, state.into())).collect();
     let longest = engine.longest_quick_bound();
-    let queue = BoardQueue { engine, boards, taken: 0.into(), within, node_limit, longest, control };
+    let queue = BoardQueue { engine, boards, taken: 0.into(), limits, longest };
     backend::search(backend, engine, Load::ManyBoards, &queue)
 }
 
@@ -37,23 +54,15 @@ struct BoardQueue<'a> {
     engine: &'a Engine,
     boards: Vec<(&'a [u32], Mutex<&'a mut SearchState>)>,
     taken: AtomicUsize,
-    within: Option<u32>,
-    node_limit: u64,
+    limits: QuickLimits<'a>,
     longest: u32,
-    control: &'a Control,
 }
 
 impl BoardQueue<'_> {
     /// A board's next iteration, if it belongs here.
     fn task(&self, id: usize, root: Arc<Root>, state: &SearchState) -> Option<Task> {
-        let goes_on = !state.is_decided(self.within)
-            && state.lower_bound <= self.longest
-            && state.rounds.is_empty()
-            && state.iterations.last().is_none_or(|last| last.1.generated < LARGE_ITERATION)
-            && state.generated() < self.node_limit
-            && self.control.stopped().is_none();
         let bound = state.lower_bound;
-        goes_on.then(|| Task { id, root, bound, reserve: Reserve::NONE, prefix: Prefix::default(), resume_at: None })
+        (self.limits.allow(state) && bound <= self.longest).then(|| Task::whole(id, root, bound))
     }
 }
 
@@ -65,7 +74,7 @@ impl WorkQueue for BoardQueue<'_> {
     fn take(&self) -> Result<Option<Task>> {
         loop {
             let id = self.taken.fetch_add(1, Relaxed);
-            let Some((labels, state)) = self.boards.get(id).filter(|_| self.control.stopped().is_none()) else {
+            let Some((labels, state)) = self.boards.get(id).filter(|_| self.limits.control.stopped().is_none()) else {
                 return Ok(None);
             };
             let (root, mut state) = (self.engine.root(labels)?, state.lock());
@@ -83,7 +92,7 @@ impl WorkQueue for BoardQueue<'_> {
             End::Exhausted => None,
             End::Found(path) => Some(path),
         };
-        self.control.add_nodes(counts.generated);
+        self.limits.control.add_nodes(counts.generated);
         let mut state = self.boards[task.id].1.lock();
         state.close(counts, solution);
         Ok(self.task(task.id, task.root, &state))

@@ -12,6 +12,31 @@ pub(crate) enum Pass {
     First,
     /// Every solution. The bound is the optimum, and the engine rejects no duplicate move sequences.
     All,
+    /// A solution, in a part of the tree alone. It proves nothing. The dives under one bound are numbered in order.
+    Dive(u8, Direction),
+    /// Any solution, in the whole tree.
+    Any(Direction),
+}
+
+impl Pass {
+    /// The same pass from the board to the goal. Either of the two can stand in for the other.
+    pub(super) fn forward(self) -> Self {
+        match self {
+            Self::Dive(number, _) => Self::Dive(number, Direction::Forward),
+            Self::Any(_) => Self::Any(Direction::Forward),
+            Self::First | Self::All => self,
+        }
+    }
+}
+
+/// Where a tree has its root. A solution is always recorded from the board to the goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Direction {
+    /// At the board.
+    Forward,
+    /// At the goal.
+    Backward,
 }
 
 /// The solutions of one length.
@@ -123,9 +148,7 @@ impl Round {
     }
 
     pub(super) fn counts(&self) -> Counts {
-        let mut counts = Counts::default();
-        self.units[self.deciding()].iter().flatten().for_each(|slice| counts += slice.0);
-        counts
+        self.units[self.deciding()].iter().flatten().map(|slice| slice.0).sum()
     }
 
     pub(super) fn solution(&self) -> Option<&Path> {

@@ -5,7 +5,7 @@
 //! are unbiased. A consistent heuristic expands a node exactly when the node itself is within the bound, whatever
 //! the path to it. So a sample that also keeps some of what the guide prunes serves other heuristics too.
 
-use super::{automaton::Edge, engine::Engine, heuristics::pattern_after, slice::Counts};
+use super::{automaton::Edge, engine::Engine, heuristics::pattern_after, slice::Counts, worker::Reserve};
 use crate::{
     Move, Result,
     runtime::cpu,
@@ -24,6 +24,8 @@ struct Node {
     parent: u32,
     from: u8,
     to: u8,
+    /// Under the guide, or 0 if that prunes it.
+    slack: u8,
 }
 
 pub(crate) struct Sample {
@@ -95,7 +97,7 @@ impl Sample {
                 for edge in edges.into_iter().flatten() {
                     let (from, to) = (edge.cell(), probe.edge.cell());
 
-                    let node = Node { parent: sample.nodes.len() as u32, from, to };
+                    let node = Node { parent: sample.nodes.len() as u32, from, to, slack: 0 };
                     let (mut child, mut sums) = (Probe { node, edge, ..probe.clone() }, vec![0; plan.views()]);
 
                     for (part, state) in plan.parts().iter().zip(&mut child.parts) {
@@ -103,6 +105,7 @@ impl Sample {
                         sums[part.view] += state.1;
                     }
                     let slack = (remaining as i32 - 1 - sums.into_iter().max().unwrap_or(0) as i32) / 2;
+                    child.node.slack = slack.clamp(0, u8::MAX.into()) as u8;
                     child.fade = FADING.powi(slack.min(0));
                     child.promise = probe.weight * child.fade * GROWTH.powi(slack.max(0));
                     next.extend((slack >= 0 || for_others).then_some(child));
@@ -240,6 +243,24 @@ impl Sample {
     /// The iteration's size if every sampled node is expanded, as they are in a sample drawn for its guide alone.
     pub(crate) fn total(&self) -> Counts {
         self.predict(&vec![0; self.len()])
+    }
+
+    /// The nodes that a dive generates, for each number of free moves in place of the reserve's own. The last is the
+    /// whole iteration. The sample was drawn for its guide alone.
+    pub(super) fn dive_sizes(&self, Reserve { stretch, most, .. }: Reserve) -> Vec<f64> {
+        // For each node, the fewest free moves with which a dive expands it.
+        let (mut needed, mut sizes) = (vec![0; self.len()], vec![0.0; 256]);
+        for (at, (node, generated)) in self.nodes.iter().zip(self.generated_by_node()).enumerate().skip(1) {
+            let own = if node.slack < most {
+                self.remaining[at].saturating_sub(node.slack.saturating_mul(stretch))
+            } else {
+                0
+            };
+            needed[at] = own.max(needed[node.parent as usize]);
+            sizes[usize::from(needed[at])] += f64::from(generated);
+        }
+        (1..sizes.len()).for_each(|free_moves| sizes[free_moves] += sizes[free_moves - 1]);
+        sizes
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use crate::Move;
 use serde::{Deserialize, Serialize};
-use std::ops::AddAssign;
+use std::{iter::Sum, ops::AddAssign};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "[u64; 2]", into = "[u64; 2]")]
@@ -29,6 +29,14 @@ impl AddAssign for Counts {
     fn add_assign(&mut self, other: Self) {
         self.expanded += other.expanded;
         self.generated += other.generated;
+    }
+}
+
+impl Sum for Counts {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        let mut total = Self::default();
+        parts.for_each(|part| total += part);
+        total
     }
 }
 

@@ -5,7 +5,7 @@ use super::{
     engine::Engine,
     observer::Monitor,
     round::Pass,
-    slice::{End, Slice},
+    slice::{End, Path, Slice},
     state::SearchState,
     units::Units,
     worker::{Load, Reserve, Root},
@@ -32,6 +32,15 @@ pub(crate) struct Share<'a> {
     pub most_listed: usize,
 }
 
+/// What a pass searches.
+pub(super) struct Tree<'a> {
+    pub engine: &'a Engine,
+    pub root: Arc<Root>,
+    pub reserve: Reserve,
+    /// Turns a solution of the root into one of the board.
+    pub forward: &'a (dyn Fn(Path) -> Path + Sync),
+}
+
 /// Searches this shard's units of a pass, until they are done, the answer lies elsewhere, or a limit is reached.
 ///
 /// `bound` is positive, and at least the engine's estimate of the board.
@@ -47,8 +56,14 @@ pub(crate) fn split_iteration(
         return Ok(());
     }
     let engine = repartitioned.as_ref().unwrap_or(engine);
-    let root = engine.root(labels)?;
-    let bits = Units::usual_bits(engine.size, engine.metric(), &root, bound);
+    let tree = Tree { engine, root: engine.root(labels)?, reserve: Reserve::NONE, forward: &|path| path };
+    split_pass(tree, state, (bound, pass), share)
+}
+
+/// As [`split_iteration`], with the partitions chosen.
+pub(super) fn split_pass(tree: Tree, state: &mut SearchState, (bound, pass): (u32, Pass), share: Share) -> Result<()> {
+    let (engine, root) = (tree.engine, &tree.root);
+    let bits = Units::usual_bits(engine.size, engine.metric(), root, (bound, pass));
     let units = Units::new(engine.size, root.blank, bound, bits);
     let round = state.round(bound, pass, units.count());
     // Neighbouring units share subtrees that are pruned or not together, so dealing them in turn is fair.
@@ -57,7 +72,7 @@ pub(crate) fn split_iteration(
     let queue = Mutex::new(UnitQueue {
         state,
         share,
-        root,
+        tree,
         key: (bound, pass),
         done: owned.clone().count() - waiting.len(),
         owned: owned.count(),
@@ -81,7 +96,7 @@ pub(crate) fn split_iteration(
 struct UnitQueue<'a> {
     state: &'a mut SearchState,
     share: Share<'a>,
-    root: Arc<Root>,
+    tree: Tree<'a>,
     /// The bound and the pass.
     key: (u32, Pass),
     units: Units,
@@ -126,13 +141,14 @@ impl UnitQueue<'_> {
     /// What is left of a unit, if it is still needed.
     fn task(&self, unit: usize) -> Option<Task> {
         let (round, bound) = (self.state.rounds.get(&self.key).filter(|_| !self.is_halted)?, self.key.0);
-        let is_needed =
-            !round.is_finished(unit) && round.deciding().contains(&unit) && !self.state.has_solution_below(bound);
+        let is_needed = !round.is_finished(unit)
+            && round.deciding().contains(&unit)
+            && !self.state.is_superseded(bound, self.key.1);
         is_needed.then(|| Task {
             id: unit,
-            root: self.root.clone(),
+            root: self.tree.root.clone(),
             bound,
-            reserve: Reserve::NONE,
+            reserve: self.tree.reserve,
             prefix: self.units.prefix(unit),
             resume_at: round.resume_at(unit).cloned(),
         })
@@ -151,6 +167,7 @@ impl UnitQueue<'_> {
                 round.add_solution(unit, solution, self.share.most_listed);
                 next.map_or(End::Exhausted, End::Paused)
             }
+            End::Found(solution) => End::Found((self.tree.forward)(solution)),
             end => end,
         };
         self.done += usize::from(!matches!(end, End::Paused(_)));

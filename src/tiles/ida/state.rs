@@ -4,7 +4,8 @@ use super::{
     round::{AllSolutions, Pass, Round, UnitSolutions},
     slice::{Counts, Iteration, Path, Slice},
 };
-use crate::tiles::Metric;
+use crate::{runtime::job::Shard, tiles::Metric};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -110,9 +111,10 @@ impl SearchState {
     /// Draws the conclusions of the passes that are decided, and forgets those that no longer matter.
     pub(super) fn settle(&mut self) {
         while self.solution.is_none()
-            && let Some(round) = self.rounds.get(&(self.lower_bound, Pass::First)).filter(|round| round.is_decided())
+            && let Some(solution) = self.verdict()
         {
-            self.close(round.counts(), round.solution().cloned());
+            let counts = self.passes(self.lower_bound).map(|(_, round)| round.counts()).sum();
+            self.close(counts, solution.cloned());
         }
         if self.all.is_none() {
             self.all = self.counting().filter(|round| round.is_decided()).map(Round::all_solutions);
@@ -120,6 +122,51 @@ impl SearchState {
         let (lowest, is_solved, is_counted) = (self.lower_bound, self.solution.is_some(), self.all.is_some());
         self.rounds
             .retain(|&(bound, pass), _| bound >= lowest && !if pass == Pass::All { is_counted } else { is_solved });
+    }
+
+    /// The unfinished passes that look for one solution under a bound, in the order that they are run.
+    fn passes(&self, bound: u32) -> impl Iterator<Item = (Pass, &Round)> + Clone {
+        let under_bound = self.rounds.range((bound, Pass::First)..(bound + 1, Pass::First));
+        under_bound.map(|(&(_, pass), round)| (pass, round)).filter(|&(pass, _)| pass != Pass::All)
+    }
+
+    /// Whether a pass is decided in either direction.
+    fn has_decided(&self, bound: u32, pass: Pass) -> bool {
+        self.passes(bound).any(|(known, round)| known.forward() == pass.forward() && round.is_decided())
+    }
+
+    /// The answer at the lower bound, or that there is none, if its passes settle that.
+    fn verdict(&self) -> Option<Option<&Path>> {
+        let (bound, passes) = (self.lower_bound, self.passes(self.lower_bound));
+        match passes.clone().find_map(|(pass, round)| Some((pass, round.solution()?))) {
+            // Any solution would do. Waiting for all that comes before it makes the answer independent of timing.
+            Some((found_in, solution)) => {
+                let mut earlier = passes.take_while(|&(pass, _)| pass <= found_in);
+                earlier.all(|(pass, _)| self.has_decided(bound, pass)).then_some(Some(solution))
+            }
+            // Only a pass over the whole tree proves anything.
+            None => {
+                let mut whole = passes.filter(|(pass, _)| matches!(pass, Pass::First | Pass::Any(_)));
+                whole.any(|(_, round)| round.is_decided()).then_some(None)
+            }
+        }
+    }
+
+    /// Whether the bound is ruled out, or a solution is known that comes before any which this pass could find.
+    pub(super) fn is_superseded(&self, bound: u32, pass: Pass) -> bool {
+        let mut earlier = self.passes(bound).take_while(|&(known, _)| known < pass.forward());
+        bound < self.lower_bound
+            || self.has_solution_below(bound)
+            || earlier.any(|(_, round)| round.solution().is_some())
+    }
+
+    /// Whether a shard has work to do on a pass, in one direction or the other. Shards only search forward.
+    pub(super) fn needs(&self, bound: u32, pass: Pass, shard: Shard) -> bool {
+        let has_done_share =
+            |round: &Round| round.deciding().all(|unit| round.is_finished(unit) || !shard.owns(unit as u64));
+        !(self.is_superseded(bound, pass)
+            || self.has_decided(bound, pass)
+            || self.rounds.get(&(bound, pass.forward())).is_some_and(has_done_share))
     }
 
     /// Ends the iteration at the lower bound.
@@ -156,8 +203,9 @@ impl SearchState {
 
     /// The finished iterations, then the work so far on unfinished ones. The counting of solutions is not among them.
     pub(crate) fn all_iterations(&self) -> impl Iterator<Item = Iteration> {
-        let unfinished = self.rounds.iter().filter(|((_, pass), _)| *pass != Pass::All);
-        self.iterations.iter().copied().chain(unfinished.map(|(&(bound, _), round)| Iteration(bound, round.counts())))
+        let unfinished = self.rounds.keys().filter(|key| key.1 != Pass::All).map(|key| key.0).dedup();
+        let so_far = |bound| Iteration(bound, self.passes(bound).map(|(_, round)| round.counts()).sum());
+        self.iterations.iter().copied().chain(unfinished.map(so_far))
     }
 
     pub(crate) fn generated(&self) -> u64 {
@@ -166,7 +214,8 @@ impl SearchState {
 
     /// How many units of the work at the lower bound are still needed, and how many it has.
     pub(crate) fn missing_units(&self) -> Option<(usize, usize)> {
-        let round = self.counting().or(self.rounds.get(&(self.lower_bound, Pass::First)))?;
+        let open = self.passes(self.lower_bound).filter(|&(pass, _)| !self.has_decided(self.lower_bound, pass));
+        let round = self.counting().or(open.last().map(|(_, round)| round))?;
         Some((round.deciding().filter(|&unit| !round.is_finished(unit)).count(), round.units.len()))
     }
 }

@@ -17,12 +17,12 @@ use crate::{
 };
 use rand::{RngExt, seq::SliceRandom};
 
-fn tables(frame: &Frame, count: usize, entries: Entries, cache: &Cache) -> crate::tiles::pdb::TableSet {
+pub(super) fn tables(frame: &Frame, count: usize, entries: Entries, cache: &Cache) -> crate::tiles::pdb::TableSet {
     let plan = Catalogue::banded(frame.size(), frame.home(), count).plan().with_entries(entries);
     plan.open(&PdbBuilder::new(cache.clone(), u64::MAX), &Control::default()).unwrap()
 }
 
-fn engine(frame: &Frame, heuristic: LoadedHeuristic, depth: usize, cache: &Cache) -> Engine {
+pub(super) fn engine(frame: &Frame, heuristic: LoadedHeuristic, depth: usize, cache: &Cache) -> Engine {
     let automaton = Some(Automaton::open(frame.size(), depth, cache, &Control::default()).unwrap());
     let (size, home, level) = (frame.size(), frame.home(), crate::runtime::cpu::level());
     Engine { size, home, heuristic, custom: None, automaton, level, spare_bytes: 1 << 30 }
@@ -97,9 +97,13 @@ fn split_search(engine: &Engine, labels: &[u32], nodes: u64) -> SearchState {
     search_on(&Cpu, engine, labels, nodes)
 }
 
+pub(super) fn unlimited(control: &Control) -> QuickLimits<'_> {
+    QuickLimits { within: None, nodes_each: u64::MAX, control }
+}
+
 fn quick_search(engine: &Engine, labels: &[u32]) -> SearchState {
     let mut state = SearchState::default();
-    quick_iterations(engine, &Cpu, vec![(labels, &mut state)], (None, u64::MAX), &Control::default()).unwrap();
+    quick_iterations(engine, &Cpu, vec![(labels, &mut state)], unlimited(&Control::default())).unwrap();
     state
 }
 
@@ -133,7 +137,7 @@ fn what_a_back_end_gives_back_or_leaves_is_searched_on_the_processor() {
     let boards: Vec<Vec<u32>> = (0..9).map(|_| frame.labels(&Board::random(&goal, &mut rng))).collect();
     let mut states = vec![SearchState::default(); boards.len()];
     let both = boards.iter().map(Vec::as_slice).zip(&mut states).collect();
-    quick_iterations(&engine, &Faulty, both, (None, u64::MAX), &Control::default()).unwrap();
+    quick_iterations(&engine, &Faulty, both, unlimited(&Control::default())).unwrap();
     for (labels, quick) in boards.iter().zip(states) {
         let expected = quick_search(&engine, labels);
         for state in [quick, search_on(&Faulty, &engine, labels, u64::MAX)] {

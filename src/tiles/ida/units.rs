@@ -3,7 +3,7 @@
 //! They depend on the board and the bound alone, so processes with different tables agree on them.
 //! Changing the rule changes the meaning of saved work, and so needs a new version of the job format.
 
-use super::{slice::Path, worker::Root};
+use super::{round::Pass, slice::Path, worker::Root};
 use crate::{Move, Size, tiles::Metric};
 
 /// Fits a prefix into 64 bits. Only the narrowest boards branch so little as to reach it.
@@ -42,14 +42,19 @@ pub(super) struct Units {
 }
 
 impl Units {
-    /// The base-2 logarithm of the units that suit a whole iteration.
-    pub(super) fn usual_bits(size: Size, metric: Metric, root: &Root, bound: u32) -> u32 {
+    /// The base-2 logarithm of the units that suit a pass.
+    pub(super) fn usual_bits(size: Size, metric: Metric, root: &Root, (bound, pass): (u32, Pass)) -> u32 {
         // Trees grow with the gap between the bound and the Manhattan distance. On small boards none is huge.
         let gap = match metric {
             Metric::SingleTile => bound.saturating_sub(root.manhattan) / 2,
             Metric::MultiTile => bound / 2,
         };
-        (gap + 3).clamp(8, if size.cells() <= 16 { 10 } else { 16 })
+        let bits = match pass {
+            Pass::First | Pass::All => gap + 3,
+            Pass::Any(_) => gap.saturating_sub(1),
+            Pass::Dive(number, _) => (gap + u32::from(number)).saturating_sub(6),
+        };
+        bits.clamp(8, if size.cells() <= 16 { 10 } else { 16 })
     }
 
     /// At least `2^bits` units, if the tree is deep enough.

@@ -29,6 +29,7 @@ mod pattern;
 mod plan;
 mod pool;
 mod reader;
+mod rehome;
 mod set;
 mod table;
 #[cfg(test)]

@@ -46,14 +46,14 @@ impl Part {
 /// A heuristic's layout, known before any table is loaded.
 #[derive(Clone)]
 pub(crate) struct Plan {
-    size: Size,
-    home: usize,
+    pub(super) size: Size,
+    pub(super) home: usize,
     /// The number of *views*: the partitions that a search consults, each mirror image counted.
-    views: usize,
-    parts: Vec<Part>,
-    patterns: Vec<Pattern>,
+    pub(super) views: usize,
+    pub(super) parts: Vec<Part>,
+    pub(super) patterns: Vec<Pattern>,
     /// Whether a large iteration chooses its own partitions from all the tables.
-    is_tailored: bool,
+    pub(super) is_tailored: bool,
 }
 
 impl Plan {
@@ -97,9 +97,12 @@ impl Plan {
 
     /// The same partitions, with tables of another kind.
     pub(crate) fn with_entries(&self, entries: Entries) -> Self {
+        Self::new(self.size, self.home, &self.partitions(), entries)
+    }
+
+    pub(super) fn partitions(&self) -> Vec<Partition> {
         let mask = |part: &Part| part.labels.iter().map(|&label| 1 << label).sum();
-        let views = self.parts.chunk_by(|a, b| a.view == b.view).map(|parts| Partition::new(parts.iter().map(mask)));
-        Self::new(self.size, self.home, &views.collect::<Vec<_>>(), entries)
+        self.parts.chunk_by(|a, b| a.view == b.view).map(|parts| Partition::new(parts.iter().map(mask))).collect()
     }
 
     pub(crate) fn size(&self) -> Size {

@@ -15,8 +15,9 @@ pub(crate) struct Pool {
 }
 
 impl Pool {
-    pub(super) fn new(plan: &Plan) -> Self {
-        let (size, home) = (plan.size(), plan.home());
+    /// For a goal with the blank on `home`, which need not be the plan's.
+    pub(super) fn new(plan: &Plan, home: usize) -> Self {
+        let size = plan.size();
         let mut known: Vec<(u64, Part)> = Vec::new();
         for (table, &pattern) in plan.patterns().iter().enumerate() {
             for mask in Symmetry::of(size).map(|symmetry| image_of(pattern.goal_cells, size, symmetry)) {

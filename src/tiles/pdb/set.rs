@@ -5,7 +5,7 @@ use super::{
     pool::Pool,
 };
 use crate::{Control, Result, runtime::cpu};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 impl Plan {
     /// Loads each table, or builds it.
@@ -28,17 +28,21 @@ impl Plan {
         }
         let index =
             Index::new(self.size().cells(), tables.iter().map(|table| (table.pattern.tiles(), &*table.blocks)))?;
-        let pool = self.is_tailored().then(|| Pool::new(self));
-        Ok(TableSet { tables: tables.into(), index: index.into(), pool, plan: self.clone() })
+        let pool = self.is_tailored().then(|| Pool::new(self, self.home).into());
+        let other_pools = vec![OnceLock::new(); self.size.cells()].into();
+        Ok(TableSet { tables: tables.into(), index: index.into(), pool, other_pools, plan: self.clone() })
     }
 }
 
 /// A [`Plan`] with its tables loaded.
+#[derive(Clone)]
 pub(crate) struct TableSet {
-    plan: Plan,
-    tables: Arc<[Table]>,
-    index: Arc<Index>,
-    pool: Option<Pool>,
+    pub(super) plan: Plan,
+    pub(super) tables: Arc<[Table]>,
+    pub(super) index: Arc<Index>,
+    pub(super) pool: Option<Arc<Pool>>,
+    /// By the blank's goal cell, once a backward search has asked for it.
+    pub(super) other_pools: Arc<[OnceLock<Arc<Pool>>]>,
 }
 
 impl TableSet {
@@ -47,7 +51,7 @@ impl TableSet {
     }
 
     pub(crate) fn pool(&self) -> Option<&Pool> {
-        self.pool.as_ref()
+        self.pool.as_deref()
     }
 
     /// The same tables, with these partitions of the pool.
@@ -58,7 +62,13 @@ impl TableSet {
         };
         let parts = partitions.iter().enumerate().flat_map(parts_of).collect();
         let plan = self.plan.with_parts(partitions.len(), parts);
-        Self { plan, tables: self.tables.clone(), index: self.index.clone(), pool: None }
+        Self {
+            plan,
+            tables: self.tables.clone(),
+            index: self.index.clone(),
+            pool: None,
+            other_pools: self.other_pools.clone(),
+        }
     }
 
     pub(crate) fn index(&self) -> &Index {

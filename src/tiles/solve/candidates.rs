@@ -85,6 +85,13 @@ impl Candidate {
         }
     }
 
+    /// The same, with the tables that a backward search needs beside its own, if there is memory for them.
+    pub(super) fn stocked_for_backward_search(&self, settings: &Settings) -> Option<Self> {
+        let Self::Patterns(Heuristic::ZeroAware, plan) = self else { return None };
+        let stocked = Self::Patterns(Heuristic::ZeroAware, plan.stocked_for_other_homes());
+        (settings.custom.is_none() && stocked.cost(settings).peak_bytes <= settings.memory).then_some(stocked)
+    }
+
     /// Whether large iterations choose their partitions from its tables.
     pub(super) fn is_pool(&self) -> bool {
         matches!(self, Self::Patterns(_, plan) if plan.is_tailored())

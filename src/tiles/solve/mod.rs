@@ -1,6 +1,8 @@
 //! Optimal solutions: a [`Solver`] chooses tables, runs the search, and returns an [`Answer`] for each board.
 
 mod answer;
+#[cfg(test)]
+mod any_tests;
 mod candidates;
 #[cfg(test)]
 mod fewest_tests;

@@ -10,7 +10,7 @@ use crate::{
     Control, Error, Result, StopReason,
     tiles::{
         Frame,
-        ida::{self, Engine, Entry, Monitor, Pass, SearchObserver, SearchState, Share},
+        ida::{self, Engine, Entry, Monitor, Pass, QuickLimits, SearchObserver, SearchState, Share},
     },
 };
 use std::{sync::atomic::Ordering::Relaxed, time::Instant};
@@ -79,7 +79,7 @@ impl Search<'_> {
 
     /// Runs the small iterations of the first few instances, and says how many those are.
     fn begin(&mut self, instances: &mut [Instance]) -> Result<usize> {
-        let Self { settings, limits, observer, control, .. } = *self;
+        let Self { settings, question, limits, observer, control, .. } = *self;
         let most = instances.len().min(MOST_AT_ONCE);
         if instances[..most].iter().all(|instance| instance.is_decided(limits.within)) || control.stopped().is_some() {
             return Ok(most);
@@ -93,8 +93,12 @@ impl Search<'_> {
         let mut open: Vec<&mut Instance> =
             instances[..count].iter_mut().filter(|instance| !instance.is_decided(limits.within)).collect();
         let boards = open.iter_mut().map(|instance| (&instance.labels[..], &mut instance.state)).collect();
-        let (each, nodes_before) = ((limits.within, limits.nodes_each.unwrap_or(u64::MAX)), control.nodes());
-        ida::quick_iterations(selector.engine(0, control)?, &*settings.backend, boards, each, control)?;
+        let each = QuickLimits { within: limits.within, nodes_each: limits.nodes_each.unwrap_or(u64::MAX), control };
+        let (nodes_before, driver) = (
+            control.nodes(),
+            if settings.dives(question) { ida::any::quick_iterations } else { ida::quick_iterations },
+        );
+        driver(selector.engine(0, control)?, &*settings.backend, boards, each)?;
         selector.spend(control.nodes() - nodes_before, open.len() as u64);
         for Instance { number, state, .. } in open {
             if state.is_decided(limits.within) || !state.iterations.is_empty() {
@@ -149,8 +153,15 @@ impl Search<'_> {
                 let cause = format!("the board needs at least {bound} moves, far past what a search can reach");
                 return Err(Error::Limit(cause));
             }
-            ida::split_iteration(engine, labels, state, (bound, Pass::First), share)?;
-            selector.spend(monitor.nodes.load(Relaxed) - nodes_before, 0);
+            let recorded_before = state.generated();
+            if settings.dives(question) {
+                ida::any::split_iteration(engine, labels, state, (bound, limits.within), share)?;
+            } else {
+                ida::split_iteration(engine, labels, state, (bound, Pass::First), share)?;
+            }
+            // What threads search past a solution is not recorded. It varies, and must not sway the choice of tables.
+            let recorded = state.generated().saturating_sub(recorded_before);
+            selector.spend(recorded.min(monitor.nodes.load(Relaxed) - nodes_before), 0);
             if state.lower_bound > bound || state.solution.is_some() {
                 monitor.save(&|| state.proved())?;
             }

@@ -20,6 +20,7 @@ const NODES_WORTH_A_POOL: u64 = 2_000_000;
 pub(super) struct HeuristicSelector {
     frame: Frame,
     settings: Settings,
+    question: Question,
     /// The current candidate, then the stronger ones.
     candidates: Vec<(Candidate, Cost)>,
     engine: Option<Engine>,
@@ -33,7 +34,7 @@ impl HeuristicSelector {
         let (candidates, mut settings) = (candidates(frame, settings, question)?, settings.clone());
         // The automaton keeps one shortest solution, and loses others.
         settings.duplicate_pruning &= question.most_listed.is_none();
-        Ok(Self { frame: frame.clone(), settings, candidates, engine: None, nodes: 0, boards: 0 })
+        Ok(Self { frame: frame.clone(), settings, question, candidates, engine: None, nodes: 0, boards: 0 })
     }
 
     pub(super) fn current(&self) -> &Candidate {
@@ -52,7 +53,7 @@ impl HeuristicSelector {
             |(candidate, cost): &(Candidate, Cost)| cost.seconds <= affordable && (are_hard || !candidate.is_pool());
         while let Some(stronger) = self.candidates.iter().rposition(pays).filter(|&at| at > 0) {
             self.engine = None;
-            match self.candidates[stronger].0.open(&self.frame, &self.settings, control) {
+            match self.open(stronger, control) {
                 Ok(engine) => {
                     self.candidates.drain(..stronger);
                     (self.engine, self.nodes, self.boards) = (Some(engine), 0, 0);
@@ -69,10 +70,17 @@ impl HeuristicSelector {
                 Err(other) => return Err(other),
             }
         }
-        Ok(match &mut self.engine {
-            Some(engine) => engine,
-            none => none.insert(self.candidates[0].0.open(&self.frame, &self.settings, control)?),
-        })
+        let engine = self.engine.take().map_or_else(|| self.open(0, control), Ok)?;
+        Ok(self.engine.insert(engine))
+    }
+
+    /// Loads a candidate, with the small tables of a backward search if those are wanted and fit.
+    ///
+    /// They are no part of its cost, so that whether they are cached yet has no bearing on an answer.
+    fn open(&self, at: usize, control: &Control) -> Result<Engine> {
+        let (candidate, dives) = (&self.candidates[at].0, self.settings.dives(self.question));
+        let stocked = dives.then(|| candidate.stocked_for_backward_search(&self.settings)).flatten();
+        stocked.as_ref().unwrap_or(candidate).open(&self.frame, &self.settings, control)
     }
 
     /// Hears of work done with the current engine.

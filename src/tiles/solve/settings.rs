@@ -92,6 +92,8 @@ impl Default for Limits {
 pub(crate) struct Settings {
     pub heuristic: Heuristic,
     pub duplicate_pruning: bool,
+    /// Any shortest solution will do, not only the first in move order.
+    pub any: bool,
     /// The user's partitions, in place of the default ones.
     pub catalogue: Option<Catalogue>,
     /// The user's own lower bound, beside `heuristic`.
@@ -107,6 +109,7 @@ impl Default for Settings {
         Self {
             heuristic: Heuristic::Auto,
             duplicate_pruning: true,
+            any: false,
             catalogue: None,
             custom: None,
             memory: system::default_memory(),
@@ -127,9 +130,17 @@ impl Settings {
         self.memory.saturating_sub(BASE_BYTES + table_bytes) + BASE_SPARE_BYTES
     }
 
+    /// Whether the search dives and may run backward. In multi-tile moves, the first solution serves for any.
+    pub(super) fn dives(&self, question: Question) -> bool {
+        self.any && question.metric == Metric::SingleTile
+    }
+
     /// Refuses options that contradict each other.
     pub(crate) fn check(&self, question: Question) -> Result<()> {
         let Self { heuristic, catalogue, .. } = self;
+        if self.any && question.most_listed.is_some() {
+            return Err(Error::input("option `any`", "it asks for one solution, so none can be counted or listed"));
+        }
         if question.metric == Metric::MultiTile {
             if catalogue.is_some() {
                 let cause = "its tables count single-tile moves, and option `metric` is mtm";
@@ -156,6 +167,9 @@ impl Settings {
             let views: Vec<Vec<u64>> = catalogue.views().iter().map(|view| view.patterns().into()).collect();
             spec["partitions"] =
                 json!({ "goal_cells": views, "plain": catalogue.is_plain, "tailored": catalogue.is_tailored });
+        }
+        if self.any {
+            spec["any"] = true.into();
         }
         // Bounds that rest on a user's function must never be read as proved.
         if self.custom.is_some() {

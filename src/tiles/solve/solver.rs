@@ -27,7 +27,7 @@ const WINDOW_BOARDS: usize = 4096;
 ///
 /// It starts at once on small tables, and builds larger ones when the search would cost more than they
 /// do. Tables are kept in a cache folder for later runs. The moves for a board are always the same,
-/// whatever the tables and the number of threads.
+/// whatever the tables and the number of threads, unless you ask for [any](Solver::any) shortest solution.
 ///
 /// ```
 /// use optile::{Board, Solver, Status};
@@ -78,6 +78,24 @@ impl Solver {
     pub fn metric(self, metric: Metric) -> Self {
         let question = Question { metric, ..self.question };
         self.asking(question)
+    }
+
+    /// With `true`, takes any shortest solution, not the first in move order. Hard boards take far less time.
+    ///
+    /// The same call on the same tables gives the same moves, on any number of threads. In multi-tile moves it changes nothing.
+    ///
+    /// ```
+    /// # let cache = tempfile::tempdir().unwrap();
+    /// let board: optile::Board = "8 6 7/2 5 4/3 0 1".parse()?;
+    /// let mut solver = optile::Solver::new(&optile::Board::blank_last(board.size())).any(true);
+    /// # let mut solver = solver.cache_dir(cache.path());
+    /// let answer = solver.solve(&board)?;
+    /// assert_eq!((answer.status, answer.length()), (optile::Status::Optimal, Some(31)));
+    /// # Ok::<(), optile::Error>(())
+    /// ```
+    #[must_use]
+    pub fn any(self, any: bool) -> Self {
+        self.set(|settings| settings.any = any)
     }
 
     /// Counts all the shortest solutions, and lists the first `max_solutions` of them, or as many as fit in memory.
