@@ -28,7 +28,7 @@ pub(super) const BOARDS: &[&str] = &[
     "ABC\nD.E\nGHF\n\n1 2 3\n4 5 6\n# 7 8\n\n 4  1  3\n    2  6\n 7  5  8\n413G26758\n",
     "2\n2 0 3 1 5 6 4 7 8 5\na,\"1 2\n0 3\",1\n",
     "start = array([[1, 2],\n [0, 3]])\nend = ((1, 2), (3, 0))\n{\"goal_state\":\"first\",\"boards\":[{\"init\":[1,0,2,3]}]}",
-    "Size: 3x3\nScramble: R2D\nSolution: UL2\nTime: 1.5\n",
+    "Size: 3x3\nScramble: R2D\nSolution: U\nRow 3: L2\nTime: 1.5\n#1,1 2/3 0\n1 2/3 0 -> 1 2/0 3\n",
     "+---+---+\n| 1 | 2 |\n|   | 3 |\n+---+---+\n",
 ];
 

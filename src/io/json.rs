@@ -117,6 +117,7 @@ impl NotJson {
 
 /// The values of a text, if it holds any. Comments, and title lines that open with a letter, may come first.
 pub(super) fn document(text: &str) -> Option<Result<Vec<Json>, NotJson>> {
+    let text = text.trim_end();
     let is_preamble = |line: &&str| split_comment(line).0.trim().chars().next().is_none_or(char::is_alphabetic);
     let preamble = text.split_inclusive('\n').take_while(|line| is_preamble(line) && !line.contains(['[', '{']));
     let mut rest = text[preamble.map(str::len).sum()..].trim_start();

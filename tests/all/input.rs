@@ -178,6 +178,10 @@ fn a_pasted_scramble_and_solution_are_one_input() {
         (format!("3x3 solve\n{block}"), &[]),
         (block.replace("R2 D", BOARD), &[]),
         (format!("Scramble:\n{}\n\nSolution:\nU\nL2", BOARD.replace('/', "\n")), &[]),
+        ("Scramble: R2D, Solution: UL2".into(), &["--size", "3x3"]),
+        ("**Scramble:** 8 7 4\n**Solution:** 4 7\n8".into(), &["--size", "3x3"]),
+        ("Scramble\nR2D\n3 STM\nSolution\nU (column)\nRow 3: L2\n3 moves\nSent by phone".into(), &["--size", "3x3"]),
+        (format!("Date: 2024/05/01 10:00\nPlayer: Dru\n{block}\nOptimal solution: ULL"), &["--size", "3x3"]),
         ("Scramble: llu\nSolution: drr".into(), &["--size", "3x3", "--notation", "blank"]),
     ] {
         let ran = |command: &[&str]| feed(optile().args(command).args(flags), block.as_bytes()).exits(0);

@@ -89,7 +89,7 @@ impl AttemptReader {
     fn tiles(&self, start: &Source, moves: Option<String>) -> Result<TileAttempt> {
         let goal = self.goal.as_ref().map(|goal| Goal::read(goal, self.size)).transpose()?;
         let reader = BoardReader::new().size(self.size).goal(goal).notation(self.notation).layout(self.layout);
-        let mut boards = reader.taking_bare_moves().open(start)?;
+        let mut boards = reader.for_one_attempt().open(start)?;
         let mut listed = boards.only()?;
         if moves.is_none() && listed.solutions.len() > 1 {
             return Err(Error::input(start.name(), "expected one solution, and found more"));

@@ -57,7 +57,8 @@ impl Finder {
         }
         line.unpack(flat_size);
         // A title may hold a date.
-        if line.rows.len() > 1 && line.rows[0].words() < 2 && line.rows.iter().any(|row| !row.is_prose()) {
+        let is_dated = |row: &Row| row.words() > 1 || line.text.contains(": ") && row.numbers().count() < 2;
+        if line.rows.len() > 1 && !is_dated(&line.rows[0]) && line.rows.iter().any(|row| !row.is_prose()) {
             return with_fields(&line.rows, size)
                 .map_or_else(|| assemble::board(line.rows, size).map(Into::into), Ok)
                 .map(Found::Board);

@@ -3,7 +3,7 @@
 use super::{
     Goal,
     columns::Table,
-    label::{Label, opens, split_label},
+    label::{Label, opens, solution_after_start, split_label},
     literal,
     names::Role,
     record::{self, Record},
@@ -195,6 +195,10 @@ impl LineQueue {
         };
         if let Some(records) = self.table.under_header(number, &raw, &mut self.feed) {
             return Line { records: Some(records), ..line };
+        }
+        if let Some(at) = solution_after_start(split_comment(&raw).0) {
+            self.feed.put_back(vec![(number, raw.split_off(at))]);
+            raw.truncate(raw.trim_end_matches([' ', '\t', ',', ';', '|']).len());
         }
         let (text, comment) = split_comment(&raw);
         if let Some(record) = record::of_line(text).or_else(|| self.table.with_hash_id(&raw, &mut self.feed)) {

@@ -91,8 +91,8 @@ pub struct BoardReader {
     goal: Option<Goal>,
     notation: Notation,
     layout: Layout,
-    /// Moves on the line after a board are its solution, and no scramble.
-    takes_bare_moves: bool,
+    /// The text holds one start, so moves after it are its solution, and no scramble.
+    is_one_attempt: bool,
 }
 
 impl BoardReader {
@@ -125,8 +125,8 @@ impl BoardReader {
         Self { layout, ..self }
     }
 
-    pub(super) fn taking_bare_moves(self) -> Self {
-        Self { takes_bare_moves: true, ..self }
+    pub(super) fn for_one_attempt(self) -> Self {
+        Self { is_one_attempt: true, ..self }
     }
 
     /// The board that a scramble leads to from the goal. `size` and `goal` are those that its file states.

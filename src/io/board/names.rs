@@ -86,6 +86,7 @@ impl Role {
             ["solution" | "moves" | "path" | "reconstruction"] | ["solution" | "blank", "moves" | "stm" | "mtm"] => {
                 Self::Solution
             }
+            [_, "solution"] => Self::Solution,
             ["id" | "name"] => Self::Id,
             ["length" | "optimal" | "optimum"] | ["optimal", "length"] => Self::Length,
             ["size" | "shape" | "dimensions" | "dims"] => Self::Size,

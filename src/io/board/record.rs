@@ -10,7 +10,7 @@ use crate::{
     Board, Size,
     io::{
         json::Json,
-        moves::count_directions,
+        moves::{count_directions, count_runs},
         tokens::{quoted, whole_number},
     },
 };
@@ -287,6 +287,8 @@ fn is_list_of_boards(value: &Json) -> bool {
     let items = value.items().unwrap_or_default();
     let is_more_than_a_row = |item: &Json| match item {
         Json::List(cells) => cells.first().is_some_and(Json::is_nested),
+        // `["R2", "D"]` is one scramble, and `["R2D", "DR"]` two.
+        Json::Text(text) if count_directions(text).is_some() => count_runs(text) > 1,
         Json::Text(text) => text.contains(['/', '\n']) && !text.to_lowercase().contains("n/a"),
         other => other.is_nested(),
     };
@@ -352,7 +354,10 @@ fn flatten<'a>(name: &str, value: &'a Json, fields: &mut Vec<Field>, lists: &mut
             }
         }
         Json::List(items)
-            if !role.is_goal() && role != Role::Solution && (name == "boards" || is_list_of_boards(value)) =>
+            if !role.is_goal()
+                && role != Role::Solution
+                && name != "scramble"
+                && (name == "boards" || is_list_of_boards(value)) =>
         {
             lists.extend(items.iter().map(|item| (None, item)));
         }

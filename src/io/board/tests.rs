@@ -385,6 +385,9 @@ fn a_scramble_is_played_from_the_goal() {
     ] {
         assert_eq!(read(BoardReader::new(), text), BOARD, "{text}");
     }
+    assert_eq!(shown(r#"["R2D", "R"]"#, Some(size(3, 3))), [BOARD, "1 2 3/4 5 6/7 0 8"]);
+    let mut boards = three().open(&Source::text("Scramble: R2D\nSolution: U\nRest: LQ\nTime: 3")).unwrap();
+    assert!(boards.by_ref().count() == 1 && matches!(&boards.take_notes()[..], [note] if note.contains("line 3")));
     assert_eq!(read(three().notation(Notation::Blank), "llu"), BOARD);
     assert_eq!(read(three().goal(Goal::First), "L"), "1 0 2/3 4 5/6 7 8");
     assert!(read(three(), "llu").contains("move 1 is illegal") && read(three(), "llu").contains("`notation=blank`"));

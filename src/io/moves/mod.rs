@@ -13,6 +13,8 @@ use serde::{Deserialize, Deserializer, de};
 use std::{ops::ControlFlow, str::FromStr};
 use words::Token;
 
+pub(super) use words::{is_title, names_no_moves};
+
 /// What came of playing a text's moves on a board.
 pub(super) struct Replay {
     /// The moves up to the first illegal one, and the board after them.
@@ -85,6 +87,26 @@ pub(super) fn count_directions(line: &str) -> Option<usize> {
         Token::Number(_) => Err(String::new()),
     });
     (read.is_ok() && total > 0).then_some(total)
+}
+
+/// The number of runs, such as `L2`, before any fault in a line.
+pub(super) fn count_runs(line: &str) -> usize {
+    let mut runs = 0;
+    let _ = words::each_token(line, &mut |token| {
+        runs += usize::from(matches!(token, Token::Run(..)));
+        Ok(())
+    });
+    runs
+}
+
+/// Whether a line has directions, once its label and its remarks are taken off. With `or_tiles`, numbers will do.
+pub(super) fn has_moves(line: &str, or_tiles: bool) -> bool {
+    let mut found = false;
+    let read = words::each_token(&words::content(line), &mut |token| {
+        found |= or_tiles || matches!(token, Token::Run(..));
+        if token == Token::Number(0) { Err(String::new()) } else { Ok(()) }
+    });
+    read.is_ok() && found
 }
 
 impl Moves {

@@ -11,7 +11,9 @@ const FILLERS: [&str; 14] =
     ["move", "moves", "moved", "step", "steps", "slide", "the", "in", "solved", "stm", "mtm", "then", "tiles", "to"];
 /// Labels of a count, and of other values that are not moves.
 const COUNTS: [&str; 10] = ["depth", "ram", "memory", "moves", "steps", "length", "total", "count", "cost", "optimal"];
-const REMARKS: [&str; 10] = ["goal", "scramble", "board", "start", "size", "time", "tps", "date", "nodes", "solver"];
+const REMARKS: [&str; 8] = ["goal", "board", "start", "size", "time", "tps", "date", "nodes"];
+/// Labels of a value that is no moves even if it is spelled like them, as `Player: Dru` is.
+const NOT_MOVES: [&str; 8] = ["scramble", "solver", "player", "user", "name", "author", "by", "hand"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token {
@@ -52,9 +54,10 @@ fn has_prose(text: &str) -> bool {
 fn without_label(line: &str) -> &str {
     let Some((label, value)) = line.rsplit_once([':', '=']).filter(|_| !line.contains("=>")) else { return line };
     let names = || label.split(|mark: char| !mark.is_alphanumeric()).filter(|name| !name.is_empty());
-    let holds_solution = |name: &str| !is_any(name, &["scramble"]) && words(value).any(looks_like_moves);
-    let is_remark =
-        names().next().is_some_and(|name| is_any(name, &REMARKS) && !holds_solution(name)) && !label.contains(" move");
+    let is_remark = names()
+        .next()
+        .is_some_and(|name| names_no_moves(name) || is_any(name, &REMARKS) && !words(value).any(looks_like_moves))
+        && !label.contains(" move");
     let is_count =
         value.trim().parse::<f64>().is_ok() && names().any(|name| is_any(name, &COUNTS) || is_any(name, &REMARKS));
     // As in `4: down`.
@@ -66,8 +69,12 @@ fn without_label(line: &str) -> &str {
     }
 }
 
+pub(in crate::io) fn names_no_moves(label: &str) -> bool {
+    is_any(label, &NOT_MOVES)
+}
+
 /// Whether a line is words, of which none could be moves.
-pub(super) fn is_title(line: &str) -> bool {
+pub(in crate::io) fn is_title(line: &str) -> bool {
     let is_word = |word: &str| {
         word.chars().filter(|mark| mark.is_alphabetic()).nth(3).is_some()
             && !is_any(word, &FILLERS)

@@ -16,7 +16,7 @@ use crate::{
     Error, Result,
     io::{moves::count_directions, text::Lines, tokens::quoted},
 };
-use sequel::Sequel;
+use sequel::{Part, Sequel};
 use std::{collections::VecDeque, iter::Enumerate, vec};
 
 type Reading<T> = std::result::Result<T, Fault>;
@@ -224,6 +224,9 @@ impl ListedBoards {
 
     /// Reads a board or a scramble. Gives `None` for a title, a count or a size.
     fn start(&mut self, label: Option<&Label>) -> Reading<Option<Start>> {
+        if let Some(tiles) = self.tiles_moved(label) {
+            return Ok(Some(Start::Scramble(tiles)));
+        }
         let preamble = &self.preamble;
         let goal = self.options.goal.as_ref().or(preamble.goal.as_ref());
         let line = self.finder.queue.peek(0).map_or(0, |line| line.number);
@@ -241,6 +244,17 @@ impl ListedBoards {
         }
     }
 
+    /// A scramble that lists the tiles moved. A mistyped board does not make legal moves by chance.
+    fn tiles_moved(&mut self, label: Option<&Label>) -> Option<String> {
+        label.filter(|label| label.role == Role::Scramble && !label.is_heading)?;
+        let (size, next) = (self.preamble.scramble_size(label)?, self.finder.queue.peek(0)?);
+        next.plain_row().filter(|row| row.filled() != size.cells())?;
+        self.options.scrambled(&next.text, Some(size), self.preamble.goal.as_ref()).ok()?;
+        // The first row of a grid could.
+        let is_grid = self.finder.queue.peek(1).is_some_and(|next| next.label.is_none() && next.plain_row().is_some());
+        (!is_grid).then(|| self.finder.queue.take().map(|line| line.text))?
+    }
+
     fn prose(&mut self, line: Line, label: Option<&Label>) -> Reading<Option<Start>> {
         let is_labelled = label.is_some_and(|label| !label.is_heading || label.role == Role::Scramble);
         let is_named_scramble = label.is_some_and(|label| label.role == Role::Scramble && !label.is_heading);
@@ -252,7 +266,7 @@ impl ListedBoards {
             false => 3,
         };
         if count_directions(&line.text).is_some_and(|moves| moves >= least) || is_named_scramble {
-            let more = if is_labelled { self.more_moves(false) } else { String::new() };
+            let more = if is_labelled { self.more_moves(Part::Scramble) } else { String::new() };
             return Ok(Some(Start::Scramble(line.text + &more)));
         }
         let is_header = line.text.contains([',', ';', '\t']) && self.finder.queue.table.has_header();

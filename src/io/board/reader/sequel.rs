@@ -11,8 +11,9 @@ use crate::{
             lines::Line,
             names::Role,
             record,
+            row::Row,
         },
-        moves::count_directions,
+        moves::{count_directions, has_moves, is_title, names_no_moves},
     },
 };
 
@@ -23,18 +24,29 @@ pub(super) struct Sequel {
     pub solutions: Vec<String>,
 }
 
+/// What a labelled line of moves is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    Scramble,
+    Solution,
+}
+
 impl ListedBoards {
-    /// The moves on the lines that carry on a labelled one. With `tiles`, one line may list the tiles moved.
-    pub(super) fn more_moves(&mut self, mut tiles: bool) -> String {
+    /// The moves on the lines that carry on a labelled one. Those of a solution may name its stages: `Row 2: UL`.
+    pub(super) fn more_moves(&mut self, part: Part) -> String {
+        // Among many boards, a line of numbers starts the next.
+        let or_tiles = part == Part::Solution && self.options.is_one_attempt;
         let mut moves = String::new();
-        while let Some(next) = self.finder.queue.peek_mut(0, false).filter(|next| next.label.is_none()) {
-            let lists_tiles = tiles && next.plain_row().is_some_and(|row| row.numbers().all(|tile| tile > 0));
-            if count_directions(&next.text).is_none() && !lists_tiles {
+        while let Some(next) = self.finder.queue.peek_mut(0, false) {
+            let is_own = match part {
+                Part::Scramble => next.label.is_none() && !next.text.contains(':'),
+                Part::Solution => next.role().is_none_or(|role| role == Role::Other),
+            };
+            if !is_own || !has_moves(&next.text, or_tiles) {
                 break;
             }
             moves.extend(["\n", &next.text]);
             self.finder.queue.take();
-            tiles = false;
         }
         moves
     }
@@ -60,7 +72,8 @@ impl ListedBoards {
         let role = label.map(|label| label.role);
         let size = if let Some(Start::Board(listed)) = start { Some(listed.board.size()) } else { self.options.size };
         let is_scramble = role == Some(Role::Scramble) || matches!(start, Some(Start::Scramble(_)));
-        let (mut sequel, layout) = (Sequel::default(), self.options.layout);
+        let (mut sequel, layout, is_one_attempt) =
+            (Sequel::default(), self.options.layout, self.options.is_one_attempt);
         // A board that is called the start promises a goal. Otherwise one is not waited for.
         while let Some(next) = self
             .finder
@@ -71,8 +84,13 @@ impl ListedBoards {
             let is_block = role == Some(Role::Scramble) || !sequel.solutions.is_empty();
             let second = next.label.as_ref().map(|label| label.name.clone()).unwrap_or_default();
             let is_remark = || {
-                let Some((name, value)) = next.text.split_once([':', '=']) else { return false };
-                (is_block || matches!(Role::of(name), Role::Length | Role::Solution)) && value.matches('/').count() < 2
+                let Some((name, value)) = next.text.split_once([':', '=']) else {
+                    let is_words = is_title(&next.text) || has_moves(&next.text, true) && !has_moves(&next.text, false);
+                    let is_plain = next.records.is_none() && next.rows.iter().all(Row::is_prose);
+                    let names_goal = next.opens("goal") || next.opens("target");
+                    return is_block && is_one_attempt && is_plain && is_words && !names_goal;
+                };
+                is_block && !record::is_whole(value) || matches!(Role::of(name), Role::Length | Role::Solution)
             };
             match (next.role(), label) {
                 (Some(Role::End | Role::Other), Some(first))
@@ -95,27 +113,42 @@ impl ListedBoards {
                 }
                 (Some(Role::Solution), _) => {
                     let moves = self.finder.queue.take().expect("it was seen").text;
-                    let more = self.more_moves(moves.trim().is_empty());
-                    sequel.solutions.push(moves + &more);
+                    let is_for_comparison = !sequel.solutions.is_empty() && second.to_lowercase().contains("optimal");
+                    let more = self.more_moves(Part::Solution);
+                    sequel.solutions.extend((!is_for_comparison).then(|| moves + &more));
                 }
-                (None, _)
-                    if !is_scramble
+                (None | Some(Role::Other), _)
+                    if (!is_scramble || next.label.is_some())
                         && start.is_some()
-                        && self.options.takes_bare_moves
+                        && is_one_attempt
                         && count_directions(&next.text).is_some() =>
                 {
-                    sequel.solutions.push(self.more_moves(false));
+                    sequel.solutions.push(self.more_moves(Part::Solution));
                 }
                 (Some(Role::Size | Role::Width | Role::Height | Role::Metric), _) if is_block && !next.follows_gap => {
                     let line = self.finder.queue.take().expect("it was seen");
                     self.preamble.heed_line(&line)?;
                 }
-                (None, _) if is_remark() => drop(self.finder.queue.take()),
+                (None, _) if is_remark() => {
+                    let remark = self.finder.queue.take().expect("it was seen");
+                    if !sequel.solutions.is_empty() && may_be_stage(&remark.text) {
+                        self.preamble.note(remark.number, "this line is skipped, since not all of it is moves");
+                    }
+                }
                 _ => break,
             }
         }
         Ok(sequel)
     }
+}
+
+/// Whether a labelled line may be a stage of the solution with a slip in it.
+fn may_be_stage(line: &str) -> bool {
+    line.split_once(':').is_some_and(|(name, value)| {
+        let is_capitals = value.trim_start().starts_with(['U', 'D', 'L', 'R']) && !value.contains(char::is_lowercase);
+        !names_no_moves(name.trim())
+            && (is_capitals || value.split_whitespace().next().and_then(count_directions).is_some())
+    })
 }
 
 /// Whether a labelled board after another may be its goal as well as a board of its own.
