@@ -40,6 +40,10 @@ impl Table {
         let Some(delimiter) = table::delimiter(text) else { return };
         let header = Header::new(&self.csv.line(text, delimiter), delimiter);
         let is_comment = split_comment(text).0.is_empty();
+        // A comment may describe the columns in words, and those below it need not be a table.
+        if is_comment && header.fields.iter().any(|(name, ..)| name.trim_start_matches(['#', ' ']).contains(' ')) {
+            return;
+        }
         if header.is_certain || !is_comment && !self.has_header() {
             self.header = Some(header);
         }

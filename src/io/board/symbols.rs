@@ -101,7 +101,7 @@ impl Trial {
         }
         let short = rows.iter().position(|row| row.cells.len() < width);
         if let Some(short) = short {
-            let column = self.missing_column(&texts, short)?;
+            let column = self.missing_column(&texts, short).filter(|&column| column < width)?;
             rows[short].cells.insert(column, Cell::Number(0));
         }
         let cells = || rows.iter().flat_map(|row| &row.cells);

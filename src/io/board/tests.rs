@@ -364,6 +364,9 @@ fn a_faulty_row_of_a_table_is_reported_and_a_doubtful_comment_noted() {
     let ids: Vec<_> = boards.by_ref().map(|item| item.ok().and_then(|listed| listed.id)).collect();
     assert_eq!(ids, [None, Some("c".into())]);
     assert!(boards.take_notes().concat().contains("line 3"));
+    let text = format!("# Columns: id, 9 tiles, length\n# Moves are up, left, right, down\n{BOARD}");
+    let mut boards = BoardReader::new().open(&Source::text(text)).unwrap();
+    assert_eq!((boards.by_ref().count(), boards.take_notes()), (1, Vec::new()));
 }
 
 #[test]

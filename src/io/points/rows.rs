@@ -176,7 +176,7 @@ pub(super) fn read(text: &str) -> Result<Rows> {
                 && numbers(&split(content, &mut csv, || None).unwrap_or_default()) < 2;
             if is_header || is_in_label && !content.is_empty() {
                 content = whole_line;
-            } else if content.is_empty() {
+            } else if content.is_empty() && !fields.is_empty() {
                 comments.push(Row { line, fields });
             }
         }

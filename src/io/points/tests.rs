@@ -65,6 +65,7 @@ fn what_could_change_the_answer_is_refused_or_noted() {
         ("x,y\n2,3\n9,4\n5,8\n16,15", "line 5: this is the sum of the rows above"),
         ("NumPins = 3\nPIN a (2,3)\nPIN b (9,4)", "line 1: 3 points are announced, but 2 follow"),
         ("[[2,3],[9,4],", "not JSON"),
+        ("name,x,y\n#1,1,\"2\nb,3,\"4", "never closed"),
         ("x,y,z\n1,1,1\n2,2,2", "differ in \"z\""),
         (r#"[{"x":1,"y":1,"isTerminal":true},{"x":2,"y":2,"isTerminal":false}]"#, "no terminals"),
         (r#"[{"x":1,"y":1,"x":2}]"#, "disagree"),
