@@ -69,7 +69,7 @@ impl Batch {
 
     fn measure_each(&self, boards: Boards, mut recorder: Recorder) -> Result<Summary> {
         let control = &self.control;
-        let (mut boards, job) = self.open_job(boards, FORMAT, json!({}))?;
+        let (mut boards, job) = self.open_job(boards, FORMAT, json!({ "weight": self.weight }))?;
         let records = job.as_ref().map(|job| job.folder().records(control)).transpose()?;
         let (mut saved, mut solvers) = (SavedRows::new(records.unwrap_or_default()), Solvers::new(self));
         let queue = WorkQueue::new("measuring", None, false, control)?;

@@ -3,6 +3,7 @@
 use super::{
     Batch, Boards,
     boards::Entry,
+    options::refuse,
     row::{Reporter, shown_id},
     solvers::Solvers,
 };
@@ -25,6 +26,7 @@ impl Batch {
     }
 
     pub(super) fn solve_fast(&self, mut boards: Boards, reporter: &mut Reporter) -> Result<()> {
+        refuse("option `weight`", [("work_dir", self.work_dir.is_some())])?;
         let (control, terms, mut solvers) = (&self.control, self.fast_terms(), Solvers::new(self));
         let (mut stopped_at, mut ahead) = (None, None);
         let mut go_on = || match control.stopped() {

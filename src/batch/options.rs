@@ -163,10 +163,13 @@ impl Batch {
         if self.shard != Shard::WHOLE && self.work_dir.is_none() {
             return Err(Error::input("option `shard`", "shards meet in a folder, so it needs option `work_dir`"));
         }
-        if self.fast || self.weight.is_some() {
+        if self.weight.is_some() {
             self.fast_terms().check()?;
+            refuse("option `weight`", [("all", self.question.most_listed.is_some())])?;
+        }
+        if self.fast {
             refuse(
-                if self.fast { "option `fast`" } else { "option `weight`" },
+                "option `fast`",
                 [
                     ("all", self.question.most_listed.is_some()),
                     ("heuristic", self.heuristic.is_some()),

@@ -61,8 +61,9 @@ impl EffortArgs {
 
 pub(super) fn run(Args { attempt, out, effort }: Args) -> Result<Exit> {
     let ((start, moves), notation, path) = (attempt.sources(), attempt.reading.notation, out.as_deref());
-    let TileAttempt { start, goal, goal_shown, moves, illegal, fault, .. } =
+    let TileAttempt { start, goal, goal_shown, moves, illegal, fault, notes, .. } =
         attempt.reading.reader().read_tiles(&start, moves.as_ref())?;
+    notes.iter().for_each(|note| output::warn(note));
     let mut out = Output::to(path)?;
     let (_run, mut analyzer) = effort.start(&goal, attempt.metric)?;
     let analysis = &analyzer.analyze(&start, &moves)?;

@@ -45,7 +45,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "json")]
     csv: bool,
     /// Measure solutions that are proved to be at most W times the optimum, such as 1.25
-    #[arg(long, value_name = "W", conflicts_with = "no_duplicate_pruning")]
+    #[arg(long, value_name = "W")]
     weight: Option<f64>,
     #[command(flatten)]
     search: SearchArgs,

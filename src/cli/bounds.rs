@@ -1,6 +1,10 @@
 //! `optile bounds`.
 
-use super::{Exit, options::RunArgs, output::Output};
+use super::{
+    Exit,
+    options::RunArgs,
+    output::{self, Output},
+};
 use optile::{
     Result,
     io::render,
@@ -8,6 +12,16 @@ use optile::{
     tiles::bounds::{self, LARGEST_MEASURED, Row},
 };
 use std::path::PathBuf;
+
+const COLUMNS: &[&str] = &[
+    "n",
+    "misplaced_lower_bound",
+    "lower_bound",
+    "published_diameter",
+    "measured_half_turn",
+    "upper_bound",
+    "five_n_cubed",
+];
 
 /// Show lower and upper bounds on the moves that the hardest n x n board needs
 #[derive(clap::Args)]
@@ -22,7 +36,7 @@ pub(super) struct Args {
     /// Print JSON, one object for each n
     #[arg(long)]
     json: bool,
-    /// Also write a plot, as SVG
+    /// Also write a plot, as SVG. A name that ends in .csv, .json or .html gets the table
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -38,7 +52,10 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         out.line(text(&rows))?;
     }
     out.flush()?;
-    if let Some(path) = &args.out {
+    // With --json the file is the plot, whatever its name.
+    if let Some(path) = &args.out
+        && (args.json || !output::write_formatted((Some(path), false), &rows, ("Bounds", COLUMNS), &rows)?)
+    {
         write_atomic(path, |file| file.write_all(render::bounds::svg(&rows).as_bytes()))?;
     }
     Ok(Exit::Answered)

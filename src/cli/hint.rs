@@ -45,7 +45,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let (reader, notation) = (args.reading.reader().moves_optional(true), args.reading.notation);
-    let TileAttempt { start, goal, goal_shown, .. } = reader.read_tiles(&Source::argument(&args.board), None)?;
+    let TileAttempt { start, goal, goal_shown, notes, .. } = reader.read_tiles(&Source::argument(&args.board), None)?;
+    notes.iter().for_each(|note| output::warn(note));
     let mut out = Output::to(args.out.as_deref())?;
     let (_run, mut analyzer) = args.effort.start(&goal, args.metric)?;
     let hint = analyzer.hint(&start)?;

@@ -53,6 +53,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     };
     let (start, moves) = (Source::argument(&args.board), args.moves.as_deref().map(Source::argument));
     let attempt = args.reading.reader().moves_optional(true).read(&start, moves.as_ref())?;
+    attempt.notes().iter().for_each(|note| warn(note));
     let picture = match &attempt {
         Attempt::Tiles(TileAttempt { illegal: Some(illegal), .. })
         | Attempt::Hanoi(HanoiAttempt { illegal: Some(illegal), .. }) => {

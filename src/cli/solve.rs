@@ -37,7 +37,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with_all = ["all", "count", "heuristic", "partition", "no_duplicate_pruning", "work_dir"])]
     fast: bool,
     /// Give a solution that is proved to be at most W times the optimum, such as 1.25
-    #[arg(long, value_name = "W", conflicts_with = "no_duplicate_pruning")]
+    #[arg(long, value_name = "W")]
     weight: Option<f64>,
     /// List every shortest solution, and count them
     #[arg(long)]

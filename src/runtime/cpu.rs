@@ -117,6 +117,21 @@ pub(crate) fn accelerated<T>(level: Level, work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// As [`accelerated`], but with 512-bit vectors if `level` allows.
+#[inline(always)]
+pub(crate) fn accelerated_wide<T>(level: Level, work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if level >= Level::Avx512 && detect() >= Level::Avx512 {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt,avx512f,avx512bw,avx512dq,avx512vl")]
+        fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: the processor has these instructions, as just checked.
+        return unsafe { with_avx512(work) };
+    }
+    accelerated(level, work)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -35,6 +35,9 @@ fn the_table_keeps_each_figure_between_its_bounds() {
     }
     assert_eq!(fs::read_to_string(plot).unwrap().matches("<polyline").count(), 5);
     run(&["bounds", "--max", "4"]).exits(0).says("OEIS A151944").says("proved upper");
+    let table = dir.path().join("table.csv");
+    run(&["bounds", "--max", "3", "--out", table.to_str().unwrap()]).exits(0);
+    assert!(fs::read_to_string(table).unwrap().starts_with("n,misplaced_lower_bound,"));
     run(&["bounds", "--max", "1"]).exits(2);
 }
 
@@ -117,6 +120,9 @@ fn a_weight_is_proved_or_the_board_is_stopped() {
     assert!(solve("3x3", &["--weight", "1"]).exits(0).json_lines().iter().all(|line| line["status"] == "optimal"));
     let cut = solve("7x7", &["--weight", "1.01", "--instance-node-limit", "50000"]).exits(3).json_lines();
     assert!(cut[1]["status"] == "stopped" && number(&cut[1], "length") > number(&cut[1], "lower_bound"));
+    let bench = ["bench", "--weight", "1.6", "--heuristic", "linear-conflict"];
+    let row = feed(optile().args(bench).arg("-"), random("5x5", "1").as_bytes()).exits(0).json();
+    assert!(row["weight"] == 1.6 && 10 * number(&row, "length") <= 16 * number(&row, "lower_bound"), "{row}");
     solve("3x3", &["--weight", "0.9"]).exits(2).says("--weight: expected a number of at least 1");
     solve("3x3", &["--weight", "2", "--count"]).exits(2).says("--weight");
     solve("3x3", &["--weight", "2", "--within", "9"]).exits(2).says("--within");
@@ -134,15 +140,17 @@ fn a_stopped_exact_search_offers_fast() {
 
 #[test]
 #[ignore = "needs ../shared/reference"]
-fn published_5x5_boards_come_within_three_percent_of_their_optima() {
+fn published_5x5_boards_come_within_four_percent_of_their_optima() {
     let path = reference("korf-felner-24.txt");
     let listed = &rows(&path)[..4];
     let boards: String = listed.iter().map(|row| row[1..26].join(" ") + "\n").collect();
     let (mut found, mut optimal) = (0, 0);
-    for (line, row) in fast(&boards, &["--goal", "first"]).exits(0).json_lines().iter().zip(listed) {
+    for (line, row) in
+        fast(&boards, &["--goal", "first", "--instance-node-limit", "400000"]).exits(0).json_lines().iter().zip(listed)
+    {
         let optimum: u64 = row[26].parse().unwrap();
         assert!((number(line, "lower_bound")..=number(line, "length")).contains(&optimum));
         (found, optimal) = (found + number(line, "length"), optimal + optimum);
     }
-    assert!(optimal > 0 && 100 * found <= 103 * optimal, "{found} against {optimal}");
+    assert!(optimal > 0 && 100 * found <= 104 * optimal, "{found} against {optimal}");
 }

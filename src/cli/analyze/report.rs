@@ -77,12 +77,16 @@ impl Report<'_> {
             fields
         };
         let stage = |stage: &Stage| {
-            let Stage { name, first_move, last_move, shortened_length, .. } = stage;
+            let Stage { name, first_move, last_move, optimum, best, shortened_length, .. } = stage;
             json!({
                 "name": name,
                 "first_move": first_move,
                 "last_move": last_move,
                 "length": stage.length(),
+                "optimum": optimum.exact(),
+                "lower_bound": optimum.lower,
+                "best": notation.write(best),
+                "best_length": analysis.metric.length(best),
                 "shortened_length": shortened_length,
             })
         };
@@ -163,12 +167,14 @@ impl Report<'_> {
     }
 
     fn stage(&self, stage: &Stage) -> String {
-        let Stage { name, first_move, last_move, shortened_length, .. } = stage;
-        let line = format!("  {name}: {}, {first_move}-{last_move}", self.moves(stage.length()));
-        if *shortened_length < stage.length() {
-            format!("{line}; {shortened_length} reach the same position")
-        } else {
+        let Stage { name, first_move, last_move, optimum, best, .. } = stage;
+        let line = format!("  {name}: {} ({first_move}-{last_move})", self.moves(stage.length()));
+        if !stage.is_finished() {
             line
+        } else if self.analysis.metric.length(best) < stage.length() {
+            format!("{line}; optimum {optimum}: {}", self.notation.write(best))
+        } else {
+            format!("{line}; optimum {optimum}")
         }
     }
 

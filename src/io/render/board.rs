@@ -4,7 +4,7 @@ use super::player::{DARK, Point, Review, Scene, Shortcut, Step, rainbow};
 use crate::{
     Board, Move, Notation, Size,
     io::tokens::counted,
-    tiles::analysis::{Analysis, Loss},
+    tiles::analysis::{Analysis, Loss, Stage},
 };
 use svg::node::element::{Rectangle, Text};
 
@@ -59,12 +59,16 @@ pub(super) fn review(analysis: &Analysis, notation: Notation) -> Review {
         letters: notation.write(&loss.better),
         steps: steps(&loss.board, &loss.better, notation),
     };
+    let heading = |stage: &Stage| match stage.optimum.lower {
+        0 => stage.name.clone(),
+        _ => format!("{}: {}, optimum {}", stage.name, counted(stage.length(), "move"), stage.optimum),
+    };
     let wasteful = analysis.played.iter().zip(&offsets[1..]).filter(|(played, _)| played.is_good() == Some(false));
     Review {
         summary: format!("{}. Optimum: {}.", counted(analysis.played.len(), "move"), analysis.optimum),
         losses: analysis.losses.iter().map(shortcut).collect(),
         mistakes: wasteful.map(|(_, &end)| end - 1).collect(),
-        stages: analysis.stages.iter().map(|stage| (offsets[stage.first_move - 1], stage.name.clone())).collect(),
+        stages: analysis.stages.iter().map(|stage| (offsets[stage.first_move - 1], heading(stage))).collect(),
     }
 }
 

@@ -45,7 +45,7 @@ pub(super) struct Review {
     pub losses: Vec<Shortcut>,
     /// The steps that end a move which is proved to waste distance.
     pub mistakes: Vec<usize>,
-    /// Each stage's first step, and its name.
+    /// Each stage's first step, and its heading.
     pub stages: Vec<(usize, String)>,
 }
 

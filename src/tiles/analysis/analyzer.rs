@@ -80,6 +80,7 @@ impl Analyzer {
         let beam_memory = memory.saturating_sub(kept.as_ref().map_or(0, Solver::resident_bytes));
         let mut review = Review::with_beams(game, beam_memory, control, has_limits)?;
         if self.proves {
+            review.prove_stages(beam_memory, control);
             let limited = match has_limits || is_small(start.size()) {
                 true => control.clone(),
                 false => control.clone().node_limit(control.nodes() + DEFAULT_NODES),

@@ -20,6 +20,7 @@ mod graph;
 mod losses;
 mod result;
 mod review;
+mod stage_search;
 mod stages;
 #[cfg(test)]
 mod tests;

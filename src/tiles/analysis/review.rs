@@ -26,6 +26,8 @@ const STAGE: &str = "analysing";
 const WINDOW: usize = 32;
 const STRIDES: [usize; 4] = [8, 4, 2, 1];
 const WINDOW_NODES: u64 = 2_000_000;
+/// For the optima of all stages. It pays for tables of four tiles on 5x5.
+const STAGE_ENTRIES: u64 = 64_000_000;
 /// For a first solution of a board that the exact search will soon settle.
 const FEW_NODES: u64 = 20_000;
 /// With bounds this far apart, the exact search will not settle the start, so a limit is better spent on beams.
@@ -91,6 +93,15 @@ impl<'a> Review<'a> {
             review.improve(0, review.game.graph.solution(start), &request(0.8, Effort::Time))?;
         }
         Ok(review)
+    }
+
+    /// Searches for the stages' optima, within a quarter of the limits.
+    pub(super) fn prove_stages(&mut self, memory: u64, control: &Control) {
+        control.report(Progress::new(STAGE, 0, 0).detail("solving stages"));
+        let deadline = share_of(control, 0.25).0.and_then(|time| Instant::now().checked_add(time));
+        let (metric, effort) = (self.game.graph.metric, Effort::Default);
+        let request = Request { metric, within: None, effort, deadline, memory, stage: STAGE, control };
+        stages::solve(&self.game, &mut self.stages, STAGE_ENTRIES, &request);
     }
 
     /// Looks for a short solution of the board after this many moves.
@@ -164,6 +175,10 @@ impl<'a> Review<'a> {
         let mistakes = (0..end).rev().filter(|&at| played[at].better.is_some()).take(MOST_MISTAKES_FOLLOWED);
         for at in mistakes.chain([0]) {
             self.shortcuts.add(&self.game, at..end, &graph.solution(trail[at]).unwrap_or_default());
+        }
+        for stage in self.stages.iter_mut().filter(|stage| stage.reaches_goal()) {
+            let position = trail[stage.first_move - 1];
+            (stage.optimum, stage.best) = (graph.bounds(position), graph.solution(position).unwrap_or_default().into());
         }
         let is_complete = optimum.exact().is_some()
             && played.iter().all(|played| played.after.exact().is_some())

@@ -8,6 +8,7 @@ use crate::{
     },
 };
 use rand::seq::IndexedRandom;
+use std::collections::HashSet;
 
 /// A start, and a rambling way from it that ends on the goal unless it is cut short.
 fn game(goal: &Board, seed: u64) -> (Board, Vec<Move>) {
@@ -126,4 +127,49 @@ fn a_solution_by_lines_has_its_stages_and_is_shortened_by_over_a_third() {
     assert!(
         after(&start, &shortened) == goal && 100 * shortened.len() <= 65 * steps.len() && !analysis.losses.is_empty()
     );
+}
+
+/// The fewest moves that put the goal's tiles on these cells, with the blank kept to the cells that are `allowed`.
+fn stage_optimum(start: &Board, goal: &Board, metric: Metric, cells: &[usize], allowed: impl Fn(usize) -> bool) -> u64 {
+    let key = |board: &Board| {
+        let places = board.cells_by_tile();
+        (board.blank(), cells.iter().map(|&cell| places[goal.tiles()[cell] as usize]).collect::<Vec<_>>())
+    };
+    let (mut seen, mut layer, mut depth) = (HashSet::from([key(start)]), vec![start.clone()], 0);
+    while !layer.iter().any(|board| key(board).1 == key(goal).1) {
+        let children = layer.iter().flat_map(|board| moves_from(board, metric)).map(|child| child.1);
+        (layer, depth) =
+            (children.filter(|child| allowed(child.blank()) && seen.insert(key(child))).collect(), depth + 1);
+        assert!(!layer.is_empty());
+    }
+    depth
+}
+
+#[test]
+fn each_stage_gets_its_true_optimum_or_bounds_on_it() {
+    let (cache, goal) = (tempfile::tempdir().unwrap(), Board::blank_last(size(3, 4)));
+    let (mut proved, mut open) = (0, 0);
+    for (seed, metric) in (0..6).zip([Metric::SingleTile, Metric::MultiTile].into_iter().cycle()) {
+        let (start, no_search) = (Board::random(&goal, &mut rng(seed)), Control::default().node_limit(0));
+        let steps = crate::FastSolver::new(&goal).control(no_search).solve(&start).unwrap().moves.unwrap();
+        let moves: Vec<&[Move]> = metric.split(&steps).collect();
+        for limit in [1000, 100_000] {
+            let control = Control::default().node_limit(limit);
+            let mut analyzer = Analyzer::new(&goal).metric(metric).cache_dir(cache.path()).control(control);
+            for stage in analyzer.analyze(&start, &steps).unwrap().stages.iter().filter(|stage| !stage.reaches_goal()) {
+                let board = after(&start, &moves[..stage.first_move - 1].concat());
+                let is_open = |when: usize, cell: usize| {
+                    stage.open[when].0.contains(&(cell % 3)) && stage.open[when].1.contains(&(cell / 3))
+                };
+                let cells: Vec<usize> = (0..12).filter(|&cell| !is_open(1, cell)).collect();
+                let optimum = stage_optimum(&board, &goal, metric, &cells, |cell| is_open(0, cell));
+                assert!(stage.optimum.lower <= optimum && optimum <= metric.length(&stage.best) as u64, "{stage:?}");
+                assert_eq!(stage.optimum.upper, Some(metric.length(&stage.best) as u64));
+                let end = after(&board, &stage.best);
+                assert!(cells.iter().all(|&cell| end.tiles()[cell] == goal.tiles()[cell]), "{stage:?}");
+                *if stage.optimum.exact().is_some() { &mut proved } else { &mut open } += 1;
+            }
+        }
+    }
+    assert!(proved >= 10 && open >= 5, "{proved} and {open}");
 }

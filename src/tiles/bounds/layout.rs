@@ -115,7 +115,7 @@ impl Layout {
 }
 
 /// The columns and rows that hold these cells, with up to `margin` more on each side.
-fn rectangle(size: Size, cells: impl Iterator<Item = usize>, margin: usize) -> (Range<usize>, Range<usize>) {
+pub(crate) fn rectangle(size: Size, cells: impl Iterator<Item = usize>, margin: usize) -> (Range<usize>, Range<usize>) {
     let (mut left, mut top, mut right, mut bottom) = (usize::MAX, usize::MAX, 0, 0);
     for (x, y) in cells.map(|cell| size.xy(cell)) {
         (left, top, right, bottom) = (left.min(x), top.min(y), right.max(x), bottom.max(y));

@@ -13,7 +13,7 @@ mod layout;
 mod tests;
 
 pub(crate) use construct::{check_memory, construct, first_line};
-pub(crate) use layout::{Layout, undone, way};
+pub(crate) use layout::{Layout, rectangle, undone, way};
 
 use crate::{Board, Control, Error, Move, Result, Size, runtime::job::Progress, tiles::Frame};
 use optile_check::replay::{self, Step};

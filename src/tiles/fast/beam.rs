@@ -124,7 +124,7 @@ impl Beam<'_> {
             let count = parents.div_ceil(each);
             shares.resize_with(shares.len().max(count), || Share::new(evaluator(), size.cells()));
             shares[..count].par_iter_mut().with_max_len(1).enumerate().try_for_each(|(at, share)| {
-                cpu::accelerated(
+                cpu::accelerated_wide(
                     level,
                     #[inline(always)]
                     || share.expand(step, at * each..parents.min((at + 1) * each)),

@@ -48,7 +48,7 @@ impl Terms {
     }
 
     /// Hands over each board's index and answer, in order, and whether a wait may follow. `exact` is a solver for their
-    /// goal and this metric, and its control is replaced. `later` counts the boards after these.
+    /// goal and this metric, with the same control. `later` counts the boards after these.
     pub(crate) fn solve(
         &self,
         exact: &mut Solver,
@@ -112,6 +112,7 @@ impl Terms {
                 Limits { within, time_each, nodes_each, boards_to_come, ..Limits::default() },
             )
         });
+        exact.set_control(self.control.clone());
         match answers {
             // The beams need no tables.
             Err(Error::Stopped(_) | Error::Limit(_) | Error::Io { .. }) => Ok(nothing()),
@@ -134,7 +135,6 @@ impl Terms {
         let request =
             Request { metric, within, effort: Effort::Default, deadline: after(time_each), memory, stage, control };
         if let Some(weight) = weight {
-            exact.set_control(control.clone());
             return weighted::solve(exact, (board, goal), known, (weight, nodes_each.unwrap_or(u64::MAX)), &request);
         }
         let time_share = Duration::try_from_secs_f64(control.seconds_left() / (later.0 + 1) as f64).ok();

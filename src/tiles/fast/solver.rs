@@ -40,7 +40,7 @@ impl FastSolver {
     pub fn new(goal: &Board) -> Self {
         let (metric, limits, control): (Metric, Limits, Control) = Default::default();
         let terms = Terms { metric, weight: None, limits, memory: system::default_memory(), control };
-        Self { terms, exact: Solver::new(goal) }
+        Self { exact: Solver::new(goal).control(terms.control.clone()), terms }
     }
 
     /// What counts as a move.
@@ -72,9 +72,8 @@ impl FastSolver {
     }
 
     /// Obeys these limits. Without a weight, they are shared evenly among the boards of a call.
-    pub fn control(mut self, control: Control) -> Self {
-        self.terms.control = control;
-        self
+    pub fn control(self, control: Control) -> Self {
+        Self { exact: self.exact.control(control.clone()), terms: Terms { control, ..self.terms } }
     }
 
     /// Gives each board this long.
