@@ -50,7 +50,7 @@ pub enum Merged {
 /// It holds every row in memory. Each kind's own call, which [`Merged`] names, can stream them and takes more options.
 ///
 /// # Errors
-/// As for [`kind`], and [`Kind::nothing_to_merge`].
+/// As for [`kind()`], and [`Kind::nothing_to_merge`].
 pub fn merge(dir: &Path, control: &Control) -> Result<Merged> {
     let batch = || Batch::new().control(control.clone());
     Ok(match kind(dir)? {
