@@ -17,14 +17,15 @@ use rand_chacha::ChaCha8Rng;
 use search::Walk;
 use std::{collections::HashMap, error::Error};
 
-const ROUNDS: usize = 18_000;
+const ROUNDS: usize = 15_000;
 /// The rounds take these widths and heights in turn.
 #[rustfmt::skip]
 const SIZES: [(usize, usize); 16] = [
     (5, 5), (6, 6), (7, 7), (5, 5), (4, 4), (6, 6), (5, 5), (8, 8),
     (5, 5), (6, 6), (7, 7), (5, 5), (6, 4), (6, 6), (7, 7), (8, 3),
 ];
-/// The width of the solving beam grows from the first to the last.
+/// The width of the solving beam grows from the first toward the last, and the rate falls toward 0. The rounds go five
+/// sixths of the way.
 const SOLVING_WIDTHS: [f32; 2] = [60.0, 400.0];
 const LEARNING_WIDTHS: [usize; 3] = [4, 8, 24];
 /// A round learns from this many stretches of solutions, of this many moves.
@@ -42,7 +43,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let rng = &mut ChaCha8Rng::seed_from_u64(1);
     let (mut learner, mut solutions) = (Learner::new(rng), HashMap::<_, Vec<Vec<usize>>>::new());
     for (round, &(width, height)) in (1..=rounds).zip(SIZES.iter().cycle()) {
-        let (done, network) = (round as f32 / rounds as f32, Network::new(&learner.rounded(), width, height));
+        let (done, network) =
+            (round as f32 / (rounds + rounds / 5) as f32, Network::new(&learner.rounded(), width, height));
         let inner = rng.random_range(0..height.div_ceil(2)) * width + rng.random_range(0..width.div_ceil(2));
         let board = Walk::random(width, height, if rng.random() { 0 } else { inner }, rng);
         let [first, last] = SOLVING_WIDTHS;

@@ -2,8 +2,8 @@
 
 use super::{
     evaluation::{Evaluator, network_for},
-    layer::{Layer, Node, Proceed, Rules, Share, Step},
-    network::{BLOCK, Cursor},
+    layer::{Layer, Node, Proceed, Rules, Share, Step, row_length},
+    network::Cursor,
     score::{Aim, Formula},
     seen::{self, Seen},
 };
@@ -29,8 +29,8 @@ const MOST_LAYER_BYTES: usize = 1 << 30;
 const LEAST_PACED_WIDTH: usize = 64;
 /// The limit on a solution's length leaves little of about this many last layers.
 const THIN_LAYERS: u64 = 16;
-/// The network was fitted on sides of up to 8.
-const LONGEST_NETWORK_SIDE: usize = 10;
+/// The network was fitted on sides of up to 8, and does better than the formula up to this.
+const LONGEST_NETWORK_SIDE: usize = 12;
 
 /// Whether a board is small enough for its scores and offsets to fit their types.
 pub(super) fn fits(size: Size) -> bool {
@@ -49,7 +49,8 @@ fn longest_slide(size: Size, metric: Metric) -> usize {
 
 /// The greatest width at which a search this deep stays within `memory`.
 pub(super) fn widest(size: Size, metric: Metric, depth: u64, memory: u64) -> usize {
-    let (slide, labels) = (longest_slide(size, metric), size.cells().next_multiple_of(BLOCK) * size_of::<u16>());
+    let (slide, labels) =
+        (longest_slide(size, metric), row_length(size, !suits_network(size, metric)) * size_of::<u16>());
     let layer = labels + size_of::<Node>();
     let bytes = (2 * layer + 2 * slide.max(3) * size_of::<Node>() + seen::BYTES_PER_NODE) as u64;
     // A cut that is read from a sample can keep a few more than the width.
@@ -95,7 +96,12 @@ impl Beam<'_> {
             self.guided(layout, aim, 0, || Cursor::new(&network, layout.home))
         } else {
             let formula = Formula::new(layout, aim);
-            self.guided(layout, aim, if layout.size.cells() > 36 { 14 } else { 4 }, || formula.cursor())
+            let sixteenths = match layout.size.cells() {
+                ..=36 => 4,
+                37..=144 => 14,
+                _ => 15,
+            };
+            self.guided(layout, aim, sixteenths, || &formula)
         }
     }
 
@@ -109,7 +115,7 @@ impl Beam<'_> {
     ) -> Result<Outcome> {
         let (Self { metric, limit, proceed, .. }, size, began) = (*self, layout.size, Instant::now());
         let most = self.width.min(widest(size, metric, limit, self.memory)).max(1);
-        let (rules, seen, level) = (&Rules::new(size, metric, aim), &Seen::new(most), cpu::level());
+        let (rules, seen, level) = (&Rules::new(size, metric, aim, E::NEEDS_CELLS), &Seen::new(most), cpu::level());
         let (mut layer, mut next) = (Layer::start(layout, aim, rules), Layer::default());
         let (mut shares, mut trail) = (Vec::<Share<E>>::new(), Trail::new(longest_slide(size, metric)));
         // The lowest score so far, with its depth and index.

@@ -12,11 +12,14 @@ static WEIGHTS: LazyLock<Vec<i16>> = LazyLock::new(|| {
 
 /// Scores one position after another. A lower score looks nearer the goal. It is no bound.
 pub(super) trait Evaluator: Send {
-    /// Goes to the position with these labels, which are padded to a multiple of [`network::BLOCK`].
-    fn load(&mut self, labels: &[u16]);
+    /// Whether a position's row must give the cell of each label, in a second half.
+    const NEEDS_CELLS: bool;
 
-    /// What the score gains if the tile on `from` slides to the blank's cell, `to`.
-    fn change(&self, from: usize, to: usize) -> i32;
+    /// Goes to a position. Its row has the label on each cell, padded to a multiple of [`network::BLOCK`].
+    fn load(&mut self, row: &[u16]);
+
+    /// What the score of the loaded position gains if the tile on `from` slides to the blank's cell, `to`.
+    fn change(&self, row: &[u16], from: usize, to: usize) -> i32;
 }
 
 pub(super) fn network_for(size: Size) -> Network {
@@ -28,13 +31,15 @@ pub(super) fn network_for(size: Size) -> Network {
 }
 
 impl Evaluator for network::Cursor<'_> {
+    const NEEDS_CELLS: bool = false;
+
     #[inline(always)]
-    fn load(&mut self, labels: &[u16]) {
-        self.load(labels);
+    fn load(&mut self, row: &[u16]) {
+        self.load(row);
     }
 
     #[inline(always)]
-    fn change(&self, from: usize, to: usize) -> i32 {
+    fn change(&self, _: &[u16], from: usize, to: usize) -> i32 {
         self.change(from, to)
     }
 }

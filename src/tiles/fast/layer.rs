@@ -50,8 +50,9 @@ impl Node {
 pub(super) struct Rules {
     size: Size,
     metric: Metric,
-    /// The length of a position's labels, with their padding.
+    /// The length of a position's row, and whether its second half gives the cell of each label.
     pub stride: usize,
+    has_cells: bool,
     /// For each cell of the blank and each direction, how many tiles may slide.
     reach: Vec<[u8; 4]>,
     cell_steps: [isize; 4],
@@ -65,8 +66,12 @@ fn axis(step: Move) -> usize {
     usize::from(matches!(step, Move::Up | Move::Down))
 }
 
+pub(super) fn row_length(size: Size, has_cells: bool) -> usize {
+    size.cells().next_multiple_of(BLOCK) * (1 + usize::from(has_cells))
+}
+
 impl Rules {
-    pub(super) fn new(size: Size, metric: Metric, aim: Aim) -> Self {
+    pub(super) fn new(size: Size, metric: Metric, aim: Aim, has_cells: bool) -> Self {
         let (cells, most) = (0..size.cells(), if metric == Metric::SingleTile { 1 } else { usize::MAX });
         let reach = |(x, y): (usize, usize)| {
             [y, x, size.width() - 1 - x, size.height() - 1 - y].map(|tiles| tiles.min(most) as u8)
@@ -74,11 +79,21 @@ impl Rules {
         Self {
             size,
             metric,
-            stride: size.cells().next_multiple_of(BLOCK),
+            stride: row_length(size, has_cells),
+            has_cells,
             reach: cells.clone().map(|cell| reach(size.xy(cell))).collect(),
             cell_steps: [-(size.width() as isize), -1, 1, size.width() as isize],
             places: cells.clone().map(|cell| size.xy(cell)).map(|(x, y)| [x as i32, y as i32]).collect(),
             is_wanted: cells.map(|label| aim.covers(size, label).into()).collect(),
+        }
+    }
+
+    /// Exchanges what two cells of a row hold.
+    #[inline(always)]
+    fn swap(&self, row: &mut [u16], a: usize, b: usize) {
+        row.swap(a, b);
+        if self.has_cells {
+            row.swap(self.stride / 2 + usize::from(row[a]), self.stride / 2 + usize::from(row[b]));
         }
     }
 
@@ -92,7 +107,7 @@ impl Rules {
 #[derive(Default)]
 pub(super) struct Layer {
     pub nodes: Vec<Node>,
-    /// The label on each cell, for each node in turn.
+    /// The row of each node in turn, which begins with the label on each cell.
     pub labels: Vec<u16>,
 }
 
@@ -103,6 +118,9 @@ impl Layer {
             Node { key: 0, score: 0, manhattan, parent: 0, step: Move::Up, count: 0, blank: layout.blank as u16 };
         let mut labels: Vec<u16> = layout.labels.iter().map(|&label| label as u16).collect();
         labels.resize(rules.stride, 0);
+        for (cell, &label) in layout.labels.iter().enumerate().filter(|_| rules.has_cells) {
+            labels[rules.stride / 2 + label as usize] = cell as u16;
+        }
         Self { nodes: vec![node], labels }
     }
 }
@@ -198,13 +216,14 @@ impl<E: Evaluator> Share<E> {
             let distance = |cell: usize| (rules.places[cell][axis] - rules.places[usize::from(label)][axis]).abs();
             let gain = rules.is_wanted[usize::from(label)] * (distance(to) - distance(from));
             child.manhattan[axis] = child.manhattan[axis].wrapping_add_signed(gain);
-            child.score = child.score.wrapping_add(self.evaluator.change(from, to));
+            let row = if child.count == 0 { labels } else { &self.midway };
+            child.score = child.score.wrapping_add(self.evaluator.change(row, from, to));
             (child.blank, child.count) = (from as u16, child.count + 1);
             if child.count < reach {
                 if child.count == 1 {
                     labels.clone_into(&mut self.midway);
                 }
-                self.midway.swap(from, to);
+                rules.swap(&mut self.midway, from, to);
                 self.evaluator.load(&self.midway);
             }
             self.generated += 1;
@@ -249,7 +268,7 @@ impl<E: Evaluator> Share<E> {
             labels.copy_from_slice(&layer.labels[child.parent as usize * rules.stride..][..rules.stride]);
             let cell =
                 |back: u8| (child.blank as isize - isize::from(back) * rules.cell_steps[child.step as usize]) as usize;
-            (0..child.count).rev().for_each(|back| labels.swap(cell(back), cell(back + 1)));
+            (0..child.count).rev().for_each(|back| rules.swap(labels, cell(back), cell(back + 1)));
         }
         // Apart from the copying, since an atomic write waits for the writes before it.
         for (at, child) in self.children.iter().enumerate() {

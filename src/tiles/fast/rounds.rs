@@ -142,8 +142,12 @@ impl Work<'_> {
         // A beam that cannot cover the blank's cells does no better than the constructive solver.
         let manhattan: u64 = layout.manhattan().iter().sum();
         let mut width = (size.cells().min(manhattan as usize) / 8).max(LEAST_WIDTH);
-        if (4 * width as u64 * self.length().min(3 * manhattan + 100)) as f64 > share * self.nodes {
+        let affordable = share * self.nodes / (4 * self.length().min(3 * manhattan + 100)) as f64;
+        if affordable < width as f64 {
             return;
+        } else if affordable < GROWTH * width as f64 {
+            // One wide round does far better than a few narrow ones.
+            width = affordable as usize;
         }
         let (mut is_last, mut rounds_at_widest) = (false, 0);
         for variant in (0..).step_by(2) {

@@ -3,10 +3,7 @@
 //! A tile's *offset* is where it is, less where it belongs. Each tile is charged for its offset, and each pair of
 //! neighbours in the goal for the difference of their offsets, since tiles that have drifted together return cheaply.
 
-use super::{
-    evaluation::Evaluator,
-    network::{BLOCK, SPAN, differences},
-};
+use super::evaluation::Evaluator;
 use crate::{Move, Size, tiles::bounds::Layout};
 
 /// Which tiles a search is to bring home.
@@ -85,42 +82,23 @@ impl Formula {
             tiles: (0..size.cells()).map(tile).collect(),
         }
     }
-
-    /// On the goal.
-    pub(super) fn cursor(&self) -> Cursor<'_> {
-        let mut labels: Vec<u16> = (0..self.tiles.len() as u16).collect();
-        labels.resize(labels.len().next_multiple_of(BLOCK), 0);
-        Cursor { formula: self, labels, offsets: vec![0; self.tiles.len()] }
-    }
 }
 
-pub(super) struct Cursor<'a> {
-    formula: &'a Formula,
-    labels: Vec<u16>,
-    /// By label. The blank's is never read with any weight.
-    offsets: Vec<i32>,
-}
-
-impl Evaluator for Cursor<'_> {
-    #[inline(always)]
-    fn load(&mut self, labels: &[u16]) {
-        for first in (0..self.labels.len()).step_by(SPAN) {
-            for cell in differences(&self.labels, labels, first) {
-                let label = usize::from(labels[cell]);
-                self.labels[cell] = labels[cell];
-                self.offsets[label] = self.formula.places[cell] - self.formula.places[label];
-            }
-        }
-    }
+impl Evaluator for &Formula {
+    const NEEDS_CELLS: bool = true;
 
     #[inline(always)]
-    fn change(&self, from: usize, to: usize) -> i32 {
-        let (Formula { places, centre, alone, apart, tiles }, label) = (self.formula, usize::from(self.labels[from]));
-        let (tile, before) = (&tiles[label], centre + self.offsets[label]);
+    fn load(&mut self, _: &[u16]) {}
+
+    #[inline(always)]
+    fn change(&self, row: &[u16], from: usize, to: usize) -> i32 {
+        let (Formula { places, centre, alone, apart, tiles }, label) = (*self, usize::from(row[from]));
+        let (tile, before) = (&tiles[label], centre + places[from] - places[label]);
         let after = before + places[to] - places[from];
         let mut change = tile.weight * i32::from(alone[after as usize] - alone[before as usize]);
         for side in 0..4 {
-            let other = self.offsets[usize::from(tile.neighbours[side])];
+            let neighbour = usize::from(tile.neighbours[side]);
+            let other = places[usize::from(row[row.len() / 2 + neighbour])] - places[neighbour];
             let apart = |offset: i32| apart[(offset - other) as usize][side];
             change += tile.bonds[side] * i32::from(apart(after) - apart(before));
         }

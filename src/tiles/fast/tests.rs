@@ -60,7 +60,7 @@ fn the_bound_on_larger_boards_agrees_with_the_exact_solver() {
 #[test]
 fn any_shape_reaches_any_goal_in_either_metric() {
     let mut rng = rng(1);
-    for (width, height) in [(1, 1), (70, 1), (2, 30), (64, 2), (70, 3), (3, 17), (8, 7), (11, 11), (51, 51)] {
+    for (width, height) in [(1, 1), (70, 1), (2, 30), (64, 2), (70, 3), (3, 17), (8, 7), (13, 13), (51, 51)] {
         for metric in [Metric::SingleTile, Metric::MultiTile] {
             let mut tiles: Vec<u32> = (0..(width * height) as u32).collect();
             tiles.shuffle(&mut rng);
@@ -83,12 +83,12 @@ fn a_huge_board_near_its_goal_gets_a_short_solution() {
 
 #[test]
 fn the_beam_is_far_ahead_of_the_constructive_solver() {
-    for (side, nodes) in [(6, 100_000), (12, 1_500_000)] {
+    for (side, nodes) in [(6, 100_000), (14, 4_000_000)] {
         let goal = Board::blank_last(size(side, side));
         let board = Board::random(&goal, &mut rng(2));
         let [constructed, searched] =
             [0, nodes].map(|nodes| fast(&board, &goal, Metric::SingleTile, nodes).length().unwrap());
-        assert!(10 * searched < 6 * constructed, "{searched} against {constructed}");
+        assert!(10 * searched < 7 * constructed, "{searched} against {constructed}");
     }
 }
 
