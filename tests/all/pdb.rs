@@ -38,6 +38,15 @@ fn a_table_of_every_tile_has_the_puzzles_own_depth_counts() {
 }
 
 #[test]
+fn a_table_of_nine_tiles_has_the_puzzles_own_depth_counts() {
+    let dir = tempfile::tempdir().unwrap();
+    let layers = crate::common::run(&["bfs", "--size", "5x2", "--json"]).json()["layers"].clone();
+    pdb(dir.path(), "build --size 5x2 --tiles 1-9").exits(0);
+    assert_eq!(pdb(dir.path(), "stats --json").exits(0).json()["histogram"], layers);
+    pdb(dir.path(), "verify").exits(0).says("prove all 1814400 values right");
+}
+
+#[test]
 fn symmetric_patterns_share_a_file_whatever_the_goal() {
     let dir = tempfile::tempdir().unwrap();
     for args in ["--tiles 1,2,3", "--tiles 1,6,11", "--tiles 24,23,22 --goal first", "--tiles 5,6,7 --goal snail"] {
@@ -51,7 +60,8 @@ fn what_cannot_be_built_is_refused_before_any_work() {
     let dir = tempfile::tempdir().unwrap();
     for (args, message) in [
         ("--size 7x7 --tiles 1", "at most 36 cells"),
-        ("--size 4x4 --tiles 1-9", "from 1 to 8 tiles, and this has 9"),
+        ("--size 5x4 --tiles 1-9", "from 1 to 8 tiles, and this has 9"),
+        ("--size 4x4 --tiles 1-10", "from 1 to 9 tiles, and this has 10"),
         ("--size 4x4 --tiles 0,1", "0 is the blank"),
         ("--size 4x4 --tiles 1,16", "from 1 to 15, found 16"),
         ("--size 4x4 --tiles 1-3,2", "tile 2 is listed twice"),

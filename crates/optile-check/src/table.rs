@@ -15,6 +15,7 @@ use std::collections::HashMap;
 
 const UNREACHABLE: u8 = 255;
 const HISTOGRAM_BYTES: usize = 2048;
+const ORDERED_TILES: usize = 8;
 const BLOCKS_AT_ONCE: usize = 512;
 
 #[derive(Deserialize)]
@@ -28,14 +29,19 @@ struct About {
 /// A set of occupied cells, and the free cells where the blank may be.
 #[derive(Clone, Copy)]
 struct Block {
+    /// The cells of the tiles that an order covers.
     occupied: u64,
+    /// The cell of a ninth tile as a mask, or 0.
+    ninth: u64,
     region: u64,
 }
 
 struct Space {
     neighbours: Vec<Vec<usize>>,
     blocks: Vec<Block>,
-    first_block: HashMap<u64, usize>,
+    /// Each placement: the cells of a ninth tile and of the others, in rising order.
+    placements: Vec<(u64, u64)>,
+    first_block: HashMap<(u64, u64), usize>,
     /// The entries in a block.
     room: usize,
     /// The number of each order that the tiles can have.
@@ -46,7 +52,7 @@ struct Space {
 
 /// Gives the number of entries proved, or the first fault. It gives up, with `Ok(None)`, once `proceed` says no.
 ///
-/// The caller has checked that `about` names a board of at most 36 cells and from 1 to 8 of its cells.
+/// The caller has checked that `about` names a board of at most 36 cells and from 1 to 9 of its cells.
 pub fn prove(
     about: &serde_json::Value,
     table: &[u8],
@@ -58,7 +64,9 @@ pub fn prove(
     let (width, height) = sides.ok_or("the size is not WxH")?;
     let ignores_blank = about.entries == "plain bits" || about.entries == "blankless bytes";
     let space = Space::new(width, height, about.goal_cells.len(), ignores_blank);
-    let goal = space.block(about.goal_cells.iter().map(|cell| 1 << cell).sum(), about.blank);
+    let mask = |cells: &[usize]| cells.iter().map(|cell| 1 << cell).sum();
+    let (ordered, ninth) = about.goal_cells.split_at(about.goal_cells.len().min(ORDERED_TILES));
+    let goal = space.block((mask(ninth), mask(ordered)), about.blank);
     let (count, room) = (space.blocks.len(), space.room);
     if witness.len() != count * room || witness[goal * room] != 0 {
         return Err("the goal's value is not 0".into());
@@ -111,16 +119,20 @@ impl Space {
         let touch = |a: usize, b: usize| (a % width).abs_diff(b % width) + (a / width).abs_diff(b / width) == 1;
         let all = 0..width * height;
         let neighbours: Vec<Vec<usize>> = all.clone().map(|a| all.clone().filter(|&b| touch(a, b)).collect()).collect();
-        let mut placements = vec![0u64];
+        let ninths: Vec<u64> =
+            if tiles > ORDERED_TILES { all.clone().map(|cell| 1 << cell).collect() } else { vec![0] };
+        let (tiles, mut placements) = (tiles.min(ORDERED_TILES), vec![0u64]);
         for _ in 0..tiles {
             let above = |&mask: &u64| (64 - mask.leading_zeros() as usize..all.end).map(move |cell| mask | 1 << cell);
             placements = placements.iter().flat_map(above).collect();
         }
         placements.sort_unstable();
         let (mut blocks, mut first_block) = (Vec::new(), HashMap::new());
-        for occupied in placements {
-            let first = *first_block.entry(occupied).or_insert(blocks.len());
-            let mut free = ((1 << all.end) - 1) & !occupied;
+        let placements: Vec<(u64, u64)> =
+            ninths.iter().flat_map(|&ninth| placements.iter().map(move |&occupied| (ninth, occupied))).collect();
+        for &(ninth, occupied) in placements.iter().filter(|(ninth, occupied)| ninth & occupied == 0) {
+            let first = *first_block.entry((ninth, occupied)).or_insert(blocks.len());
+            let mut free = ((1 << all.end) - 1) & !occupied & !ninth;
             while let Some(start) = cells(free).next() {
                 let (mut region, mut waiting) = (if ignores_blank { free } else { 0 }, vec![start]);
                 while let Some(cell) = waiting.pop() {
@@ -130,7 +142,7 @@ impl Space {
                     }
                 }
                 free &= !region;
-                blocks.push(Block { occupied, region });
+                blocks.push(Block { occupied, ninth, region });
             }
             blocks[first..].sort_by_key(|block| std::cmp::Reverse(block.region.count_ones()));
         }
@@ -155,25 +167,30 @@ impl Space {
         let reordered = (0..tiles).map(|from| (0..tiles).map(|to| reorder(from, to)).collect()).collect();
         let orders: Vec<usize> = lists.iter().map(|list| order_number(list, room)).collect();
         assert!(orders.iter().copied().eq(0..orders.len()), "the orders are numbered from 0 without a gap");
-        Self { neighbours, blocks, first_block, room, orders, reordered }
+        Self { neighbours, blocks, placements, first_block, room, orders, reordered }
     }
 
-    fn block(&self, occupied: u64, blank: usize) -> usize {
-        let first = self.first_block[&occupied];
+    fn block(&self, placement: (u64, u64), blank: usize) -> usize {
+        let first = self.first_block[&placement];
         first + self.blocks[first..].iter().take_while(|block| block.region >> blank & 1 == 0).count()
     }
 
     /// Invariants 2 and 3, for one block.
     fn check_moves(&self, witness: &[u8], block: usize, goal: usize) -> Result<(), String> {
-        let Block { occupied, region } = self.blocks[block];
+        let Block { occupied, ninth, region } = self.blocks[block];
         let values = &witness[block * self.room..][..self.orders.len()];
         let slot = |occupied: u64, cell: usize| cells(occupied).take_while(|&lower| lower < cell).count();
         let (mut least, mut after) = (vec![UNREACHABLE; values.len()], vec![0; values.len()]);
-        for from in cells(occupied) {
+        for from in cells(occupied | ninth) {
             for &to in self.neighbours[from].iter().filter(|&&to| region >> to & 1 == 1) {
-                let moved = occupied ^ 1 << from ^ 1 << to;
-                let theirs = &witness[self.block(moved, from) * self.room..][..self.room];
-                let orders = &self.reordered[slot(occupied, from)][slot(moved, to)];
+                let (is_ninth, moved) = (ninth == 1 << from, occupied ^ 1 << from ^ 1 << to);
+                let placement = if is_ninth { (1 << to, occupied) } else { (ninth, moved) };
+                let theirs = &witness[self.block(placement, from) * self.room..][..self.room];
+                let orders = if is_ninth {
+                    &self.reordered[0][0]
+                } else {
+                    &self.reordered[slot(occupied, from)][slot(moved, to)]
+                };
                 after.iter_mut().zip(orders).for_each(|(value, &order)| *value = theirs[usize::from(order)]);
                 let steps = |(&a, &b): (&u8, &u8)| a.abs_diff(b) == u8::from(a.max(b) != UNREACHABLE);
                 if !values.iter().zip(&after).fold(true, |all, pair| all & steps(pair)) {
@@ -210,10 +227,12 @@ impl Space {
     }
 
     fn least_over_regions(&self, witness: &[u8]) -> impl Iterator<Item = u8> {
-        self.blocks.chunk_by(|a, b| a.occupied == b.occupied).flat_map(move |regions| {
-            let values = &witness[self.first_block[&regions[0].occupied] * self.room..][..regions.len() * self.room];
+        self.placements.iter().flat_map(move |placement| {
+            let first = self.first_block.get(placement).copied().unwrap_or(0);
+            let regions = self.blocks[first..].iter().take_while(|block| (block.ninth, block.occupied) == *placement);
+            let values = &witness[first * self.room..][..regions.count() * self.room];
             (0..self.room)
-                .map(move |order| values[order..].iter().step_by(self.room).fold(UNREACHABLE, |a, &b| a.min(b)))
+                .map(move |order| values.iter().skip(order).step_by(self.room).fold(UNREACHABLE, |a, &b| a.min(b)))
         })
     }
 }

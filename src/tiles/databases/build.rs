@@ -5,8 +5,8 @@ use crate::{
     Board, Error, Result,
     tiles::{
         Frame,
-        pdb::{Catalogue, Entries, MAX_TILES, Pattern, PdbBuilder, Plan},
-        solve::{automaton_for, best_plan, user_plan},
+        pdb::{Catalogue, Entries, Pattern, PdbBuilder, Plan, max_tiles},
+        solve::{best_plan, ensure_automata, user_plan},
     },
 };
 use serde::{Deserialize, Serialize};
@@ -145,7 +145,7 @@ impl PatternDatabases {
         let Resolved { name, patterns, searchable } = self.resolve(build)?;
         builder.admit_all(&patterns)?;
         builder.ensure_cached(&patterns, &self.control)?;
-        searchable.map(|plan| automaton_for(&plan, &self.settings, &self.control)).transpose()?;
+        searchable.map(|plan| ensure_automata(&plan, &self.settings, &self.control)).transpose()?;
         let files = patterns.iter().map(|pattern| pattern.file_name()).collect();
         Ok(Built { tables: name, files, seconds: began.elapsed().as_secs_f64() })
     }
@@ -198,8 +198,9 @@ fn goal_cells(tiles: &[u32], frame: &Frame) -> Result<u64> {
         }
         mask |= 1 << frame.label(tile);
     }
-    match tiles.len() {
-        1..=MAX_TILES => Ok(mask),
-        count => fault(format!("a pattern has from 1 to {MAX_TILES} tiles, and this has {count}")),
+    let (size, count, most) = (frame.goal().size(), tiles.len(), max_tiles(frame.size()));
+    if !(1..=most).contains(&count) {
+        return fault(format!("a pattern on {size} has from 1 to {most} tiles, and this has {count}"));
     }
+    Ok(mask)
 }

@@ -11,7 +11,7 @@ use crate::{
     runtime::units::{show_bytes, show_count},
     tiles::{
         Frame, Symmetry,
-        pdb::{Catalogue, MAX_TILES, MAX_VIEWS, Pattern, PdbBuilder},
+        pdb::{Catalogue, MAX_VIEWS, ORDERED_TILES, Pattern, PdbBuilder, max_tiles},
         solve::{engine_for, user_plan},
     },
 };
@@ -59,16 +59,16 @@ impl PartitionSearch {
     }
 
     fn start(&self, frame: &Frame) -> Result<(Catalogue, Budget)> {
-        if let Some(tiles) = self.largest.filter(|tiles| !(1..=MAX_TILES).contains(tiles)) {
-            return Err(Error::input(
-                "option `largest`",
-                format!("expected from 1 to {MAX_TILES} tiles, found {tiles}"),
-            ));
+        let most = max_tiles(frame.size());
+        if let Some(tiles) = self.largest.filter(|tiles| !(1..=most).contains(tiles)) {
+            return Err(Error::input("option `largest`", format!("expected from 1 to {most} tiles, found {tiles}")));
         }
         let fits = |catalogue: &Catalogue| {
             !catalogue.is_tailored
                 && table_bytes(catalogue) <= self.budget
-                && self.largest.is_none_or(|most| catalogue.largest() <= most)
+                && self.largest.map_or(self.from.is_some() || catalogue.largest() <= ORDERED_TILES, |most| {
+                    catalogue.largest() <= most
+                })
         };
         let start = match &self.from {
             Some(catalogue) => Some(catalogue.clone()).filter(fits),

@@ -43,6 +43,7 @@ fn a_large_batch_has_the_values_that_a_search_reads() {
     let (dir, mut rng) = (tempfile::tempdir().unwrap(), rng(2));
     let drawings = [
         "_abb/aabb/aacb/cccc",
+        "aaaaa/aaaa_",
         "plain tables\naab/a_b/acb/ccb",
         "aabbc/aabbc/ddeec/ddee_\npartition\naaaab/ccddb/ccddb/eeeb_",
     ];

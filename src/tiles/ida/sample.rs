@@ -183,7 +183,7 @@ impl Sample {
                     for (at, node) in (ends[0]..).zip(&self.nodes[ends[0]..ends[1]]) {
                         let word = words[node.parent as usize];
                         (words[at], values[at], movers[count]) = (word, values[node.parent as usize], at);
-                        count += (word.0 >> (cell(node.from) % 64) & 1) as usize;
+                        count += usize::from(table.holds(word, cell(node.from)));
                     }
                     entries.clear();
                     for &at in &movers[..count] {

@@ -56,7 +56,7 @@ impl Anchors {
     pub(super) fn new(table: &Table, count: usize, control: &Control) -> Result<Self> {
         let (blocks, orders) = (&*table.blocks, table.orders.count());
         let states: Vec<(u64, u64)> = blocks.states().collect();
-        let goal = blocks.block(table.pattern.goal_cells, table.pattern.blank);
+        let goal = blocks.block(table.goal, table.pattern.blank);
         let to_goal = hops_toward(table, &states, &[goal]);
         control.check()?;
 
@@ -85,7 +85,7 @@ impl Anchors {
         for (number, &block) in anchors.iter().enumerate().skip(1) {
             control.check()?;
             let Hop { next, from, to, .. } = to_goal[block];
-            let moved = |word: &Word| word.with_occupied(states[block].0).moved(from, to);
+            let moved = |word: &Word| word.with_placement(states[block].0).moved(from, to);
             let reordering = reorderings
                 .entry(moved(&goal_words[0]).order())
                 .or_insert_with(|| goal_words.iter().map(|word| table.orders.rank(moved(word)) as u16).collect());
@@ -103,7 +103,7 @@ impl Anchors {
     pub(super) fn values(&self, table: &Table, entries: &[(Word, u8)]) -> Vec<u8> {
         let (orders, anchored) = (table.orders.count(), self.values.bytes());
         let start = |(board, &(word, blank)): (u32, &(Word, u8))| {
-            let block = table.blocks.block(word.occupied(), blank.into());
+            let block = table.blocks.block(word.placement(), blank.into());
             cpu::prefetch(std::ptr::from_ref(&self.hops[block]).cast());
             Walker { word, block: block as u32, board }
         };

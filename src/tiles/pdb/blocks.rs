@@ -2,8 +2,8 @@
 //! the largest first and then by lowest cell.
 
 use super::{
-    Entries, HISTOGRAM_BYTES, MAX_TILES, Orders, Pattern,
-    grid::{Grid, cells_of, placements},
+    Entries, HISTOGRAM_BYTES, MAX_TILES, Orders, Pattern, Word,
+    grid::{Grid, cells_of},
 };
 use crate::tiles::Packed;
 use hashbrown::HashMap;
@@ -12,7 +12,7 @@ use std::sync::Arc;
 /// A set of occupied cells: the number of its first block in the low bits, and above that its regions.
 ///
 /// On boards of up to 16 cells, 16 bits of block are followed by three bits of region for each cell.
-/// On larger ones, 32 bits of block are followed by the offset of a map from cell to region.
+/// On larger ones, and with a ninth tile, 32 bits of block are followed by the offset of a map from cell to region.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub(crate) struct Placement(u64);
@@ -36,7 +36,6 @@ impl Placement {
 /// The blocks of all patterns with one number of tiles on one board.
 pub(crate) struct Blocks {
     pub(super) grid: Grid,
-    cells: usize,
     tiles: usize,
     pub is_small: bool,
     /// A placement's rank is the sum of a term for the cells below `half` and one for the rest.
@@ -52,34 +51,32 @@ pub(crate) struct Blocks {
 impl Blocks {
     pub(super) fn of(pattern: Pattern) -> Self {
         let (grid, cells, tiles) = (pattern.grid(), pattern.size.cells(), pattern.tiles());
-        let (is_small, half) = (cells <= Packed::MAX_CELLS, Self::half(cells));
+        let (is_small, half) = (cells <= Packed::MAX_CELLS && !pattern.has_ninth(), Self::half(pattern));
+        let high_bits = if pattern.has_ninth() { cells } else { cells.saturating_sub(half) };
         let mut blocks = Self {
             grid,
-            cells,
             tiles,
             is_small,
             half,
             low_ranks: vec![0; 1 << half],
-            high_ranks: vec![u32::MAX; 1 << cells.saturating_sub(half)],
+            high_ranks: vec![u32::MAX; 1 << high_bits],
             placements: Vec::new(),
             region_maps: Vec::new(),
         };
         let (mut regions, mut known_maps) = (Vec::new(), HashMap::new());
         let mut first_block = 0;
-        for (rank, occupied) in (0..).zip(placements(cells, tiles)) {
+        for (rank, occupied) in (0..).zip(grid.placements(tiles)) {
             let first_rank = &mut blocks.high_ranks[(occupied >> half) as usize];
             *first_rank = rank.min(*first_rank);
             blocks.low_ranks[occupied as usize & ((1 << half) - 1)] = rank - *first_rank;
             grid.regions(occupied, &mut regions);
-            let numbered = || {
-                (1u8..)
-                    .zip(&regions[1..])
-                    .flat_map(|(number, &region)| cells_of(region).map(move |cell| (cell, number)))
-            };
+            let smaller = regions.get(1..).unwrap_or_default();
+            let numbered =
+                || (1u8..).zip(smaller).flat_map(|(number, &region)| cells_of(region).map(move |cell| (cell, number)));
             let above = if is_small {
                 numbered().map(|(cell, number)| u64::from(number) << (16 + 3 * cell)).sum()
             } else {
-                *known_maps.entry(regions[1..].iter().sum::<u64>()).or_insert_with(|| {
+                *known_maps.entry(smaller.iter().sum::<u64>()).or_insert_with(|| {
                     let at = blocks.region_maps.len();
                     blocks.region_maps.resize(at + cells, 0);
                     numbered().for_each(|(cell, number)| blocks.region_maps[at + cell] = number);
@@ -96,17 +93,20 @@ impl Blocks {
         blocks
     }
 
-    pub(crate) const fn half(cells: usize) -> usize {
-        if cells <= Packed::MAX_CELLS { 8 } else { cells / 2 }
+    /// The `half` of blocks that are small.
+    pub(crate) const SMALL_HALF: usize = Packed::MAX_CELLS / 2;
+
+    pub(super) fn half(pattern: Pattern) -> usize {
+        if pattern.has_ninth() { Word::NINTH_AT.into() } else { Self::SMALL_HALF.max(pattern.size.cells() / 2) }
     }
 
     pub(crate) fn count(&self) -> usize {
         self.first_block(self.placement_count())
     }
 
-    /// The occupied cells and the blank's region of each block.
+    /// The placement and the blank's region of each block.
     pub(super) fn states(&self) -> impl Iterator<Item = (u64, u64)> {
-        placements(self.cells, self.tiles).flat_map(|occupied| {
+        self.grid.placements(self.tiles).flat_map(|occupied| {
             let mut regions = Vec::new();
             self.grid.regions(occupied, &mut regions);
             regions.into_iter().map(move |region| (occupied, region))

@@ -1,6 +1,6 @@
 //! What a table will cost, worked out before any of it is built.
 
-use super::{Blocks, Entries, Orders, Pattern, grid::placements, lanes::Packing, orders::LANE_BITS};
+use super::{Blocks, Entries, ORDERED_TILES, Orders, Pattern, lanes::Packing, orders::LANE_BITS};
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
 
@@ -67,7 +67,11 @@ impl Cost {
 
 impl Pattern {
     fn placement_count(self) -> u64 {
-        (0..self.tiles() as u64).fold(1, |count, taken| count * (self.size.cells() as u64 - taken) / (taken + 1))
+        self.subset_count(self.tiles().min(ORDERED_TILES)) * if self.has_ninth() { self.size.cells() as u64 } else { 1 }
+    }
+
+    fn subset_count(self, tiles: usize) -> u64 {
+        (0..tiles as u64).fold(1, |count, taken| count * (self.size.cells() as u64 - taken) / (taken + 1))
     }
 
     fn block_estimate(self) -> u64 {
@@ -80,14 +84,14 @@ impl Pattern {
     /// The number of blocks, or slightly more: exact for small patterns, else from an even sample.
     fn sample_blocks(self) -> u64 {
         const SAMPLE: u64 = 500;
-        let (cells, tiles, count) = (self.size.cells(), self.tiles(), self.placement_count());
+        let (cells, tiles, count) = (self.size.cells(), self.tiles(), self.subset_count(self.tiles()));
         let (grid, mut regions) = (self.grid(), Vec::new());
         let regions_of = |occupied| {
             grid.regions(occupied, &mut regions);
             regions.len() as u64
         };
         if count <= SAMPLE {
-            return placements(cells, tiles).map(regions_of).sum();
+            return grid.placements(tiles).map(regions_of).sum();
         }
         let draw = |seed: u64| {
             let mut draws =
@@ -98,14 +102,16 @@ impl Pattern {
             }
             occupied
         };
-        (0..SAMPLE).map(draw).map(regions_of).sum::<u64>() * count / SAMPLE * 21 / 20
+        // Any of nine occupied cells may hold the ninth tile.
+        let placements = if self.has_ninth() { count * tiles as u64 } else { count };
+        (0..SAMPLE).map(draw).map(regions_of).sum::<u64>() * placements / SAMPLE * 21 / 20
     }
 
     pub(crate) fn cost(self) -> Cost {
         let (blocks, orders, tiles) =
             (self.block_estimate(), Orders::count_for(self.tiles()) as u64, self.tiles() as u64);
         let entries = orders * if self.entries == Entries::PlainBytes { self.placement_count() } else { blocks };
-        let index_bytes = 18 * self.placement_count() + (16 << Blocks::half(self.size.cells())) + (256 << 10);
+        let index_bytes = 18 * self.placement_count() + (16 << Blocks::half(self)) + (256 << 10);
         let [seen, values] = block_bytes(self).map(|bytes| bytes * blocks.div_ceil(2));
         // The edges and what is kept of each block, the shifts, and the least buffers.
         let least_build_bytes =

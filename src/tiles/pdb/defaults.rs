@@ -1,6 +1,6 @@
 //! The catalogues that the solver chooses from when the user gives none.
 
-use super::{Catalogue, MAX_TILES};
+use super::{Catalogue, ORDERED_TILES};
 use crate::Size;
 
 macro_rules! shipped {
@@ -13,6 +13,7 @@ macro_rules! shipped {
 const TUNED: &[(&str, &str)] = &shipped![
     "4x4-5",
     "4x4-8",
+    "4x4-9",
     "5x3-7",
     "5x3-8",
     "8x2-8",
@@ -35,7 +36,7 @@ impl Catalogue {
         let files = Self::tuned_files(size);
         let tuned: Vec<Self> =
             files.map(|(name, text)| Self::parse(name, text).expect("a test reads these").rehomed(home)).collect();
-        let limit = tuned.first().map_or(MAX_TILES + 1, Self::largest);
+        let limit = tuned.first().map_or(ORDERED_TILES + 1, Self::largest);
         let mut counts: Vec<usize> = (4..limit).map(|tiles| (size.cells() - 1).div_ceil(tiles)).collect();
         counts.dedup();
         counts.into_iter().map(|count| Self::banded(size, home, count)).chain(tuned).collect()

@@ -61,9 +61,9 @@ impl<'a> Descent<'a> {
     #[inline(always)]
     pub(super) fn new(table: &'a Table, cells: [u8; MAX_TILES], blank: usize) -> Self {
         let word = Word::new(&cells[..table.pattern.tiles()]);
-        let parity = ((word.occupied() ^ table.pattern.goal_cells) & table.dark_cells).count_ones() & 1;
+        let parity = ((word.placement() ^ table.goal) & table.dark_cells).count_ones() & 1;
         let word = word.with_value(2 * table.bit(table.index(word, blank)) as u32 + parity);
-        let region = table.blocks.grid.region(word.occupied(), blank);
+        let region = table.blocks.grid.region(word.placement(), blank);
         Self { table, cells, word, region, next_choice: 0, targets: 0, trial: None, moves: 0 }
     }
 
@@ -75,7 +75,7 @@ impl<'a> Descent<'a> {
         if let Some((id, to, word, index)) = self.trial.take()
             && let (word, 1) = word.settle(table.bit(index))
         {
-            self.region = grid.region(word.occupied(), std::mem::replace(&mut self.cells[id], to).into());
+            self.region = grid.region(word.placement(), std::mem::replace(&mut self.cells[id], to).into());
             (self.word, self.next_choice, self.targets) = (word, 0, 0);
             self.moves += 1;
         }
@@ -83,7 +83,7 @@ impl<'a> Descent<'a> {
             if self.next_choice == 2 * tiles || self.moves > LONGEST_DESCENT {
                 // Only the goal has no lower neighbour.
                 self.next_choice = 2 * tiles;
-                let home = self.word.occupied() == table.pattern.goal_cells && table.orders.rank(self.word) == 0;
+                let home = self.word.placement() == table.goal && table.orders.rank(self.word) == 0;
                 return (home && self.region >> table.pattern.blank & 1 == 1).then_some(false);
             }
             let away = self.next_choice >= tiles;

@@ -1,6 +1,6 @@
 //! Partition files, which draw a [`Catalogue`] as boards. `docs/pdb.md` gives the format.
 
-use super::{Catalogue, MAX_CELLS, MAX_TILES, Partition, cells_of};
+use super::{Catalogue, MAX_CELLS, Partition, cells_of, max_tiles};
 use crate::{Error, Result, Size, tiles::Frame};
 use std::{collections::BTreeMap, str::FromStr};
 
@@ -175,7 +175,7 @@ impl Catalogue {
             if drawings.is_empty() {
                 return Err(Error::input(place(*line), "this partition has no drawing"));
             }
-            let masks = patterns(drawings, width, blank).map_err(|(line, cause)| Error::input(place(line), cause))?;
+            let masks = patterns(drawings, size, blank).map_err(|(line, cause)| Error::input(place(line), cause))?;
             // A tile that no pattern names still adds its Manhattan distance.
             let left = (1 << size.cells()) - 1 - (1 << blank) - masks.iter().sum::<u64>();
             let masks = masks.into_iter().chain(cells_of(left).map(|cell| 1 << cell));
@@ -220,7 +220,8 @@ fn marks(drawing: &Drawing) -> impl Iterator<Item = (usize, usize, char)> {
 }
 
 /// The patterns that one partition's drawings name, or a line and what is wrong on it.
-fn patterns(drawings: &[Drawing], width: usize, blank: usize) -> std::result::Result<Vec<u64>, (usize, String)> {
+fn patterns(drawings: &[Drawing], size: Size, blank: usize) -> std::result::Result<Vec<u64>, (usize, String)> {
+    let (width, most) = (size.width(), max_tiles(size));
     let (mut masks, mut owners) = (BTreeMap::new(), BTreeMap::new());
     for (index, drawing) in drawings.iter().enumerate() {
         for (cell, line, mark) in marks(drawing).filter(|&(.., mark)| mark != ABSENT && !BLANKS.contains(&mark)) {
@@ -240,8 +241,8 @@ fn patterns(drawings: &[Drawing], width: usize, blank: usize) -> std::result::Re
             }
             let mask: &mut u64 = masks.entry((index, mark)).or_default();
             *mask |= 1 << cell;
-            if mask.count_ones() as usize > MAX_TILES {
-                return Err((line, format!("pattern {mark} has more than the limit of {MAX_TILES} tiles")));
+            if mask.count_ones() as usize > most {
+                return Err((line, format!("pattern {mark} has more than the limit of {most} tiles on {size}")));
             }
         }
     }

@@ -4,22 +4,23 @@ use super::{Blocks, MAX_TILES};
 use crate::{Result, runtime::store::Buffer};
 use hashbrown::HashMap;
 
-/// For a set of occupied cells, split into its halves `low` and `high`, and the blank's cell:
+/// For a set of occupied cells, split into `low` and `high` at its blocks' `half`, and the blank's cell:
 ///
 /// ```text
 /// at    = words[low_ranks[tiles] + low] + words[high_ranks[tiles] + high]
-/// block = words[2 at] + bytes[words[2 at + 1] + blank]
+/// block = placements[at].first + bytes[placements[at].map + blank]
 /// ```
+///
+/// `words`, `bytes` and `placements` all start at the buffer's start. Each [`Placement`](super::Placement) has a map.
 pub(crate) struct Index {
     pub buffer: Buffer,
-    pub half: usize,
     /// By the number of tiles.
     pub low_ranks: [u32; MAX_TILES + 1],
     pub high_ranks: [u32; MAX_TILES + 1],
 }
 
 impl Index {
-    pub(super) fn new<'a>(cells: usize, numberings: impl Iterator<Item = (usize, &'a Blocks)>) -> Result<Self> {
+    pub(super) fn new<'a>(numberings: impl Iterator<Item = (usize, &'a Blocks)>) -> Result<Self> {
         let (mut words, mut low_ranks, mut high_ranks) = (Vec::new(), [0; MAX_TILES + 1], [0; MAX_TILES + 1]);
         let mut small_maps = HashMap::new();
         for (tiles, blocks) in numberings {
@@ -40,11 +41,11 @@ impl Index {
                         4 * (words.len() as u32 - 4)
                     }),
                 };
-                placements.push([blocks.first_block(at) as u32, map]);
+                placements.push(blocks.first_block(at) as u64 | u64::from(map) << 32);
             }
             words.resize(words.len().next_multiple_of(2), 0);
             let first = words.len() as u32 / 2;
-            words.extend(placements.as_flattened());
+            words.extend(bytemuck::cast_slice::<_, u32>(&placements));
             low_ranks[tiles] = words.len() as u32;
             words.extend(&blocks.low_ranks);
             high_ranks[tiles] = words.len() as u32;
@@ -55,6 +56,6 @@ impl Index {
         let length = words.len().div_ceil(2);
         let mut buffer = Buffer::zeroed(if length < 1 << 16 { length } else { length.next_multiple_of(1 << 18) })?;
         bytemuck::cast_slice_mut(&mut buffer)[..words.len()].copy_from_slice(&words);
-        Ok(Self { buffer, half: Blocks::half(cells), low_ranks, high_ranks })
+        Ok(Self { buffer, low_ranks, high_ranks })
     }
 }

@@ -4,7 +4,7 @@
 //! slots 1 to 3 pick one of the 24 bits of a *lane*. The rest pick the lane, slot 4's being the most
 //! significant, so that lanes with the same fourth digit form a contiguous *plane*.
 
-use super::{MAX_TILES, Word};
+use super::{ORDERED_TILES, Word};
 use std::sync::OnceLock;
 
 pub(super) const LANE_BITS: usize = 24;
@@ -25,13 +25,15 @@ static LOW_RANKS: [u8; 4096] = {
 pub(crate) struct Orders {
     /// The first bit of the lane, by the ids in the last four slots.
     high_ranks: [u16; 4096],
+    /// A ninth tile is not counted.
     pub(super) tiles: usize,
     pub(super) lanes: usize,
 }
 
 impl Orders {
     pub(crate) fn of(tiles: usize) -> &'static Self {
-        static ALL: [OnceLock<Orders>; MAX_TILES + 1] = [const { OnceLock::new() }; MAX_TILES + 1];
+        static ALL: [OnceLock<Orders>; ORDERED_TILES + 1] = [const { OnceLock::new() }; ORDERED_TILES + 1];
+        let tiles = tiles.min(ORDERED_TILES);
         ALL[tiles].get_or_init(|| Self::new(tiles))
     }
 
@@ -50,7 +52,7 @@ impl Orders {
 
     /// The entries in a block: the number of orders, but at least one lane.
     pub(crate) fn count_for(tiles: usize) -> usize {
-        (1..=tiles.max(4)).product()
+        (1..=tiles.clamp(4, ORDERED_TILES)).product()
     }
 
     pub(crate) fn count(&self) -> usize {

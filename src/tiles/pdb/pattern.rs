@@ -1,12 +1,17 @@
 //! What a table is a table of.
 
 use super::{
-    MAX_CELLS, MAX_TILES,
+    MAX_CELLS, MAX_TILES, ORDERED_TILES, Word,
     grid::{Grid, cells_of},
     image_of,
 };
 use crate::{Size, tiles::Symmetry};
 use serde_json::{Value, json};
+
+/// The most tiles in a pattern on this board.
+pub(crate) fn max_tiles(size: Size) -> usize {
+    if size.cells() <= Word::NINTH_AT.into() { MAX_TILES } else { ORDERED_TILES }
+}
 
 /// What a table's values mean, and how it stores them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,13 +70,25 @@ impl Pattern {
         self.goal_cells.count_ones() as usize
     }
 
-    pub(super) fn grid(self) -> Grid {
-        Grid::new(self.size).ignoring_blank(self.entries.ignores_blank())
+    pub(crate) fn has_ninth(self) -> bool {
+        self.tiles() > ORDERED_TILES
     }
 
-    /// The cells at an odd distance from cell 0. A value's parity is that of the tiles that enter or leave them.
+    /// The placement of the tiles in the goal.
+    pub(super) fn goal(self) -> u64 {
+        let last = 1 << self.goal_cells.ilog2();
+        if self.has_ninth() { self.goal_cells - last + (last << Word::NINTH_AT) } else { self.goal_cells }
+    }
+
+    pub(super) fn grid(self) -> Grid {
+        Grid::new(self.size).for_pattern(self.tiles(), self.entries.ignores_blank())
+    }
+
+    /// A placement's bits for the cells at an odd distance from cell 0. A value has the parity of those that differ from
+    /// the goal's.
     pub(super) fn dark_cells(self) -> u64 {
-        (0..self.size.cells()).map(|cell| ((self.size.distance(0, cell) & 1) as u64) << cell).sum()
+        let dark: u64 = (0..self.size.cells()).map(|cell| ((self.size.distance(0, cell) & 1) as u64) << cell).sum();
+        if self.has_ninth() { dark | dark << Word::NINTH_AT } else { dark }
     }
 
     pub(crate) fn file_name(self) -> String {
@@ -98,7 +115,7 @@ impl Pattern {
             about["goal_cells"].as_array()?.iter().try_fold(0, |mask, value| Some(mask | 1 << cell(value)?))?;
         let entries = Entries::ALL.into_iter().find(|entries| about["entries"] == entries.name())?;
         let pattern = Self { size, goal_cells, blank: cell(&about["blank"])?, entries };
-        let fits = (1..=MAX_TILES).contains(&pattern.tiles()) && (2..=size.width()).contains(&size.height());
+        let fits = (1..=max_tiles(size)).contains(&pattern.tiles()) && (2..=size.width()).contains(&size.height());
         (fits && goal_cells >> pattern.blank & 1 == 0 && pattern.about() == *about).then_some(pattern)
     }
 }

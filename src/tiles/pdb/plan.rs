@@ -1,6 +1,6 @@
 //! The layout of a heuristic: which table each pattern of each partition reads, and under which symmetry.
 
-use super::{Entries, MAX_CELLS, MAX_TILES, Partition, Pattern, Table, Word, cells_of, descent::Descent};
+use super::{Entries, MAX_CELLS, MAX_TILES, Partition, Pattern, Table, Word, cells_of, descent::Descent, max_tiles};
 use crate::{Result, Size, tiles::Symmetry};
 
 /// One pattern of one partition, and how it maps onto its table.
@@ -65,7 +65,7 @@ impl Plan {
         for (view, partition) in partitions.iter().enumerate() {
             // A sum over overlapping patterns is no lower bound, and the search's unchecked reads rely on this too.
             assert!(
-                partition.covers_once(size, home) && partition.largest() <= MAX_TILES,
+                partition.covers_once(size, home) && partition.largest() <= max_tiles(size),
                 "not a partition of this board"
             );
             for &goal_cells in partition.patterns() {
@@ -119,6 +119,11 @@ impl Plan {
 
     pub(crate) fn parts(&self) -> &[Part] {
         &self.parts
+    }
+
+    /// Whether any pattern has a ninth tile.
+    pub(crate) fn has_ninth(&self) -> bool {
+        self.patterns.iter().any(|pattern| pattern.has_ninth())
     }
 
     /// The distinct tables.

@@ -26,8 +26,7 @@ impl Plan {
             tables.push(open(pattern, &left)?);
             left.memory = left.memory.saturating_sub(pattern.cost().file_bytes);
         }
-        let index =
-            Index::new(self.size().cells(), tables.iter().map(|table| (table.pattern.tiles(), &*table.blocks)))?;
+        let index = Index::new(tables.iter().map(|table| (table.pattern.tiles(), &*table.blocks)))?;
         let pool = self.is_tailored().then(|| Pool::new(self, self.home).into());
         let other_pools = vec![OnceLock::new(); self.size.cells()].into();
         Ok(TableSet { tables: tables.into(), index: index.into(), pool, other_pools, plan: self.clone() })

@@ -14,6 +14,8 @@ pub(crate) struct Table {
     stored: Stored,
     /// For each tile and cell, the neighbouring cells that are nearer to the tile's goal.
     pub(super) nearer: [[u64; MAX_CELLS]; MAX_TILES],
+    /// The pattern's placement in the goal, and its dark cells.
+    pub(super) goal: u64,
     pub(super) dark_cells: u64,
     row_bits: usize,
 }
@@ -48,7 +50,8 @@ impl Table {
             }
         }
         let (dark_cells, row_bits) = (pattern.dark_cells(), 8 * blocks.row_bytes());
-        Ok(Self { pattern, orders: Orders::of(pattern.tiles()), blocks, stored, nearer, dark_cells, row_bits })
+        let (orders, goal) = (Orders::of(pattern.tiles()), pattern.goal());
+        Ok(Self { pattern, orders, blocks, stored, nearer, goal, dark_cells, row_bits })
     }
 
     #[inline(always)]
@@ -60,6 +63,12 @@ impl Table {
     pub(crate) fn bit_rows(&self) -> &[u8] {
         assert!(self.pattern.entries.is_bits());
         &self.bytes()[..self.blocks.row_bytes() * self.orders.count()]
+    }
+
+    /// Whether one of the pattern's tiles is on this cell.
+    #[inline(always)]
+    pub(crate) fn holds(&self, word: Word, cell: u8) -> bool {
+        self.blocks.grid.occupied(word.placement()) >> (cell % 64) & 1 == 1
     }
 
     /// The value in a table of plain bytes.
@@ -75,7 +84,7 @@ impl Table {
 
     #[inline(always)]
     fn plain_index(&self, word: Word) -> usize {
-        self.blocks.placement(word.occupied()) * self.orders.count() + self.orders.rank(word)
+        self.blocks.placement(word.placement()) * self.orders.count() + self.orders.rank(word)
     }
 
     /// The index of an entry in a table of bits. It starts to fetch the entry too.
@@ -93,7 +102,7 @@ impl Table {
 
     #[inline(always)]
     pub(super) fn index(&self, word: Word, blank: usize) -> usize {
-        self.bit_index(self.orders.rank(word), self.blocks.block(word.occupied(), blank))
+        self.bit_index(self.orders.rank(word), self.blocks.block(word.placement(), blank))
     }
 
     #[inline(always)]

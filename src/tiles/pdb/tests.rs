@@ -85,6 +85,7 @@ fn a_moved_word_equals_one_made_afresh() {
         let mut cells: Vec<u8> = (0..MAX_CELLS as u8).collect();
         cells.shuffle(&mut rng);
         let tiles = rng.random_range(1..=MAX_TILES);
+        cells.retain(|&cell| tiles <= ORDERED_TILES || cell < Word::NINTH_AT);
         let (mover, before) = (rng.random_range(0..tiles), Word::new(&cells[..tiles]));
         cells.swap(mover, tiles);
         assert_eq!(before.with_value(3).moved(cells[tiles], cells[mover]), Word::new(&cells[..tiles]));
@@ -108,7 +109,9 @@ fn default_partitions_cover_every_board_and_goal() {
 
 #[test]
 fn cost_estimates_are_close_and_not_too_low() {
-    for (size, cells) in [(size(4, 4), 0xff), (size(4, 4), 0xfe), (size(5, 5), 0x1c63), (size(8, 2), 0x0f0e)] {
+    for (size, cells) in
+        [(size(4, 4), 0xff), (size(4, 4), 0xfe), (size(5, 5), 0x1c63), (size(8, 2), 0x0f0e), (size(4, 4), 0x0777)]
+    {
         let (pattern, _) = Pattern::canonical(size, cells, 0, Entries::ZeroAwareBits);
         let ratio = pattern.cost().file_bytes as f64 / Blocks::of(pattern).payload_bytes(pattern) as f64;
         assert!((0.99..1.15).contains(&ratio), "{pattern:?}: {ratio}");
@@ -147,8 +150,10 @@ fn a_build_gives_the_same_table_whatever_it_spills() {
 fn the_checker_proves_every_kind_of_table_and_catches_a_wrong_entry() {
     let (dir, mut rng) = (tempfile::tempdir().unwrap(), rng(8));
     let builder = PdbBuilder::new(Cache::at(dir.path()), u64::MAX);
-    // The last two leave half of their entries out of reach, and the first has fewer orders than a lane.
-    for (size, cells) in [(size(6, 6), 0x42), (size(4, 3), 0x0c66), (size(3, 3), 0x1fe), (size(3, 2), 0x1e)] {
+    // The last three leave half of their entries out of reach, and the first has fewer orders than a lane.
+    for (size, cells) in
+        [(size(6, 6), 0x42), (size(4, 3), 0x0c66), (size(3, 3), 0x1fe), (size(3, 2), 0x1e), (size(5, 2), 0x3fe)]
+    {
         for (entries, in_full) in KINDS {
             let (pattern, _) = Pattern::canonical(size, cells, 0, entries);
             let [table, witness] =
@@ -214,7 +219,8 @@ fn a_faulty_partition_file_is_refused_at_its_line() {
         ("_aa\naa", "line 2: expected a row of 3 cells, found 2"),
         ("aaa\nbbb", "line 1: draw the blank"),
         ("_aa\nbb_", "line 2: the blank is drawn on a second cell"),
-        ("_aaaa\naaaaa", "line 2: pattern a has more than the limit of 8"),
+        ("_aaaaa\naaaaab", "line 2: pattern a has more than the limit of 9"),
+        ("_aaaaa\naaaabb\nbbbbbb", "line 2: pattern a has more than the limit of 8"),
         ("_a\n?a", "line 2: expected a letter"),
         ("version 2\n_a\naa", "line 1: the file has version 2"),
         ("_a\naa\npartition\n", "line 3: this partition has no drawing"),

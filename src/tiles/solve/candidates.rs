@@ -25,10 +25,19 @@ const LONGEST_SIDE_FOR_CONFLICTS: usize = 16;
 /// The depth of the automaton that goes with a heuristic without tables.
 const SHALLOW_DUPLICATE_DEPTH: usize = 10;
 
-/// The depth of the automaton that goes with these tables. It grows with what they cost.
+/// A deep automaton saves little, so a search must be this many times its build to repay it.
+const DEEP_AUTOMATON_PAYBACK: f64 = 15.0;
+/// The same for tables of nine tiles, against those of eight.
+const NINTH_TILE_PAYBACK: f64 = 4.0;
+
+/// What the automaton that goes with these tables may take to build. It grows with what they take.
+fn automaton_seconds(plan: &Plan) -> f64 {
+    plan.patterns().iter().map(|pattern| pattern.cost().build_seconds).sum::<f64>() / 4.0
+}
+
+/// The depth of the automaton that goes with these tables, unless a deep one does.
 fn duplicate_depth(plan: &Plan) -> usize {
-    let seconds: f64 = plan.patterns().iter().map(|pattern| pattern.cost().build_seconds).sum();
-    Automaton::depth_for(plan.size(), seconds / 4.0)
+    Automaton::depth_for(plan.size(), automaton_seconds(plan))
 }
 
 /// A heuristic that is not loaded.
@@ -36,8 +45,8 @@ fn duplicate_depth(plan: &Plan) -> usize {
 pub(super) enum Candidate {
     /// One that needs no cached table.
     Formula(Heuristic),
-    /// [`Heuristic::KorfFelner`] or [`Heuristic::ZeroAware`].
-    Patterns(Heuristic, Plan),
+    /// [`Heuristic::KorfFelner`] or [`Heuristic::ZeroAware`], and the depth of its automaton if that is deep.
+    Patterns(Heuristic, Plan, Option<usize>),
     /// Without a plan, it counts crossings.
     MultiTile(Option<MultiTilePlan>),
 }
@@ -45,7 +54,7 @@ pub(super) enum Candidate {
 /// What a candidate takes to get ready, given what the cache holds.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cost {
-    /// Processor time.
+    /// The processor time of search that would repay it. For most, that is the time that it takes.
     pub seconds: f64,
     pub peak_bytes: u64,
 }
@@ -56,12 +65,18 @@ impl Candidate {
         let (seconds, bytes) = match self {
             Self::Formula(_) | Self::MultiTile(None) => return Cost::default(),
             Self::MultiTile(Some(plan)) => plan.cost(&settings.cache),
-            Self::Patterns(_, plan) => {
+            Self::Patterns(_, plan, _) => {
                 let missing = plan.patterns().iter().filter(|pattern| !settings.cache.holds(&pattern.file_name()));
-                let (mut seconds, mut bytes) = (resident as f64 * LOAD_SECONDS_PER_BYTE, resident);
+                let (mut seconds, mut bytes) = (plan.resident_bytes() as f64 * LOAD_SECONDS_PER_BYTE, resident);
                 for cost in missing.map(|pattern| pattern.cost()) {
                     seconds += cost.build_seconds + cost.spill_seconds(settings.builder().memory);
                     bytes = bytes.max(cost.least_build_bytes + cost.file_bytes);
+                }
+                seconds *= if plan.has_ninth() { NINTH_TILE_PAYBACK } else { 1.0 };
+                if let Some(depth) = self.missing_automaton(settings) {
+                    let cost = Automaton::deep_cost(plan.size(), depth);
+                    seconds += DEEP_AUTOMATON_PAYBACK * cost.build_seconds;
+                    bytes = bytes.max(cost.build_bytes);
                 }
                 (seconds, bytes)
             }
@@ -69,10 +84,23 @@ impl Candidate {
         Cost { seconds, peak_bytes: BASE_BYTES + bytes }
     }
 
+    /// The depth of its automaton, if that is deep and has yet to be built.
+    fn missing_automaton(&self, settings: &Settings) -> Option<usize> {
+        let Self::Patterns(_, plan, deep) = self else { return None };
+        deep.filter(|&depth| !settings.cache.holds(&Automaton::file_name(plan.size(), depth)))
+    }
+
+    /// Whether it gains so little on the candidate before it that only a search with that one can show it to pay.
+    pub(super) fn is_marginal(&self, settings: &Settings) -> bool {
+        matches!(self, Self::Patterns(_, plan, _) if plan.has_ninth()) || self.missing_automaton(settings).is_some()
+    }
+
     pub(super) fn resident_bytes(&self) -> u64 {
         match self {
             Self::Formula(_) | Self::MultiTile(None) => 0,
-            Self::Patterns(_, plan) => plan.resident_bytes(),
+            Self::Patterns(_, plan, deep) => {
+                plan.resident_bytes() + deep.map_or(0, |depth| Automaton::deep_cost(plan.size(), depth).resident_bytes)
+            }
             Self::MultiTile(Some(plan)) => plan.resident_bytes(),
         }
     }
@@ -87,24 +115,24 @@ impl Candidate {
 
     /// The same, with the tables that a backward search needs beside its own, if there is memory for them.
     pub(super) fn stocked_for_backward_search(&self, settings: &Settings) -> Option<Self> {
-        let Self::Patterns(Heuristic::ZeroAware, plan) = self else { return None };
-        let stocked = Self::Patterns(Heuristic::ZeroAware, plan.stocked_for_other_homes());
+        let Self::Patterns(Heuristic::ZeroAware, plan, deep) = self else { return None };
+        let stocked = Self::Patterns(Heuristic::ZeroAware, plan.stocked_for_other_homes(), *deep);
         (settings.custom.is_none() && stocked.cost(settings).peak_bytes <= settings.memory).then_some(stocked)
     }
 
     /// Whether large iterations choose their partitions from its tables.
     pub(super) fn is_pool(&self) -> bool {
-        matches!(self, Self::Patterns(_, plan) if plan.is_tailored())
+        matches!(self, Self::Patterns(_, plan, _) if plan.is_tailored())
     }
 
     /// Such as `zero-aware 7-8 x2`.
     pub(super) fn name(&self) -> String {
         match self {
             Self::Formula(heuristic) => heuristic.name().into(),
-            Self::Patterns(_, plan) if plan.patterns()[0].entries == Entries::PlainBits => {
+            Self::Patterns(_, plan, _) if plan.patterns()[0].entries == Entries::PlainBits => {
                 format!("plain {}", plan.name())
             }
-            Self::Patterns(heuristic, plan) => format!("{heuristic} {}", plan.name()),
+            Self::Patterns(heuristic, plan, _) => format!("{heuristic} {}", plan.name()),
             Self::MultiTile(plan) => plan.as_ref().map_or("crossings", MultiTilePlan::name).into(),
         }
     }
@@ -113,7 +141,7 @@ impl Candidate {
     pub(super) fn files(&self) -> Vec<String> {
         match self {
             Self::Formula(_) | Self::MultiTile(None) => Vec::new(),
-            Self::Patterns(_, plan) => plan.patterns().iter().map(|pattern| pattern.file_name()).collect(),
+            Self::Patterns(_, plan, _) => plan.patterns().iter().map(|pattern| pattern.file_name()).collect(),
             Self::MultiTile(Some(plan)) => plan.files(),
         }
     }
@@ -122,7 +150,7 @@ impl Candidate {
     pub(super) fn open(&self, frame: &Frame, settings: &Settings, control: &Control) -> Result<Engine> {
         let (size, home, spare_bytes) = (frame.size(), frame.home(), settings.spare_bytes(self.resident_bytes()));
         let depth = match (self, settings.duplicate_pruning) {
-            (Self::Patterns(_, plan), true) => Some(duplicate_depth(plan)),
+            (Self::Patterns(_, plan, deep), true) => Some(deep.unwrap_or_else(|| duplicate_depth(plan))),
             (Self::Patterns(..), false) => Some(Automaton::NO_DUPLICATE_PRUNING),
             (Self::Formula(_), true) if size.cells() <= pdb::MAX_CELLS => Some(SHALLOW_DUPLICATE_DEPTH),
             _ => None,
@@ -140,10 +168,10 @@ impl Candidate {
                 LoadedHeuristic::WalkingDistance(tables.ok_or_else(refusal)?)
             }
             Self::Formula(_) => LoadedHeuristic::Manhattan(Manhattan::new(size, home)),
-            Self::Patterns(Heuristic::KorfFelner, plan) => {
+            Self::Patterns(Heuristic::KorfFelner, plan, _) => {
                 LoadedHeuristic::KorfFelner(KorfFelner::new(plan.open(&settings.builder(), control)?))
             }
-            Self::Patterns(_, plan) => LoadedHeuristic::ZeroAware(plan.open(&settings.builder(), control)?),
+            Self::Patterns(_, plan, _) => LoadedHeuristic::ZeroAware(plan.open(&settings.builder(), control)?),
             Self::MultiTile(plan) => {
                 let tables = plan.as_ref().map(|plan| plan.open(&settings.cache, control).map(Box::new));
                 LoadedHeuristic::MultiTile(tables.transpose()?)
@@ -230,7 +258,19 @@ fn with_patterns(frame: &Frame, heuristic: Heuristic, settings: &Settings) -> Re
                 .collect()
         }
     };
-    Ok(plans.into_iter().map(|plan| Candidate::Patterns(heuristic, plan)).collect())
+    let with_automata = |plan: Plan| {
+        let deep = Automaton::deep_depth_for(size, automaton_seconds(&plan))
+            .filter(|_| settings.duplicate_pruning && !is_baseline);
+        [None].into_iter().chain(deep.map(Some)).map(move |deep| Candidate::Patterns(heuristic, plan.clone(), deep))
+    };
+    let mut all: Vec<Candidate> = plans.into_iter().flat_map(with_automata).collect();
+    // Where the strongest is taken with no search to judge by, a marginal one would seldom pay.
+    if settings.catalogue.is_some() {
+        all.retain(|candidate| candidate.missing_automaton(settings).is_none());
+    } else if settings.heuristic != Heuristic::Auto {
+        all.retain(|candidate| !candidate.is_marginal(settings));
+    }
+    Ok(all)
 }
 
 /// The plan of a partition file, if it is drawn for this goal.
@@ -248,23 +288,26 @@ pub(crate) fn user_plan(frame: &Frame, catalogue: &Catalogue) -> Result<Plan> {
     Ok(catalogue.plan())
 }
 
-/// Loads or builds the automaton that goes with these tables.
-pub(crate) fn automaton_for(plan: &Plan, settings: &Settings, control: &Control) -> Result<Automaton> {
-    Automaton::open(plan.size(), duplicate_depth(plan), &settings.cache, control)
+/// Makes sure that the cache has the automata that go with these tables, as far as they fit in memory.
+pub(crate) fn ensure_automata(plan: &Plan, settings: &Settings, control: &Control) -> Result<()> {
+    let fits = |&depth: &usize| BASE_BYTES + Automaton::deep_cost(plan.size(), depth).build_bytes <= settings.memory;
+    let deep = Automaton::deep_depth_for(plan.size(), automaton_seconds(plan)).filter(fits);
+    let open = |depth| Automaton::open(plan.size(), depth, &settings.cache, control).map(drop);
+    [duplicate_depth(plan)].into_iter().chain(deep).try_for_each(open)
 }
 
 /// The strongest tables that fit in memory, or the user's if they do.
 pub(crate) fn best_plan(frame: &Frame, settings: &Settings) -> Result<Plan> {
     let settings = Settings { heuristic: Heuristic::ZeroAware, ..settings.clone() };
     match candidates(frame, &settings, Question::default())?.pop() {
-        Some((Candidate::Patterns(_, plan), _)) => Ok(plan),
+        Some((Candidate::Patterns(_, plan, _), _)) => Ok(plan),
         _ => unreachable!("zero-aware gives tables or an error"),
     }
 }
 
 /// Loads or builds all that a search with these tables needs.
 pub(crate) fn engine_for(frame: &Frame, plan: Plan, settings: &Settings, control: &Control) -> Result<Engine> {
-    let candidate = Candidate::Patterns(Heuristic::ZeroAware, plan);
+    let candidate = Candidate::Patterns(Heuristic::ZeroAware, plan, None);
     let need = candidate.cost(settings).peak_bytes;
     if need > settings.memory {
         let (need, given) = (show_bytes(need), show_bytes(settings.memory));
@@ -291,11 +334,11 @@ pub(crate) fn evaluator_for(
     let mut fitting = candidates(frame, &settings, question)?;
     if settings.catalogue.is_none() && matches!(settings.heuristic, Heuristic::Auto | Heuristic::ZeroAware) {
         fitting = candidates(frame, &Settings { heuristic: Heuristic::Auto, ..settings.clone() }, question)?;
-        fitting.retain(|(candidate, _)| !candidate.is_pool());
+        fitting.retain(|(candidate, _)| !candidate.is_pool() && !candidate.is_marginal(&settings));
     }
     let (candidate, _) = fitting.pop().expect("a heuristic without tables always fits");
     let evaluator = match &candidate {
-        Candidate::Patterns(_, plan, ..) => Evaluator::Patterns(plan.open(&settings.builder(), control)?),
+        Candidate::Patterns(_, plan, _) => Evaluator::Patterns(plan.open(&settings.builder(), control)?),
         _ => Evaluator::Other(Box::new(candidate.open(frame, &settings, control)?)),
     };
     Ok((candidate.name(), evaluator, settings.spare_bytes(candidate.resident_bytes())))

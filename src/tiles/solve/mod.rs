@@ -19,7 +19,7 @@ mod solver_tests;
 mod tests;
 
 pub use answer::{AllSolutions, Answer, Iteration, Status};
-pub(crate) use candidates::{Evaluator, automaton_for, best_plan, engine_for, evaluator_for, user_plan};
+pub(crate) use candidates::{Evaluator, best_plan, engine_for, ensure_automata, evaluator_for, user_plan};
 pub(crate) use folder::Recorder;
 pub(crate) use instance::{Instance, KnownFamilies, Recognise};
 pub use settings::Heuristic;

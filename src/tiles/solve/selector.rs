@@ -16,6 +16,8 @@ use crate::{
 const FREE_SECONDS: f64 = 0.1;
 /// A pool of tables helps only large iterations, so many easy boards never justify one.
 const NODES_WORTH_A_POOL: u64 = 2_000_000;
+/// It takes many large batches to repay a heuristic that costs more than this.
+const FAR_OFF_SECONDS: f64 = 30.0;
 
 pub(super) struct HeuristicSelector {
     frame: Frame,
@@ -31,9 +33,10 @@ pub(super) struct HeuristicSelector {
 
 impl HeuristicSelector {
     pub(super) fn new(frame: &Frame, settings: &Settings, question: Question) -> Result<Self> {
-        let (candidates, mut settings) = (candidates(frame, settings, question)?, settings.clone());
+        let mut settings = settings.clone();
         // The automaton keeps one shortest solution, and loses others.
         settings.duplicate_pruning &= question.most_listed.is_none();
+        let candidates = candidates(frame, &settings, question)?;
         Ok(Self { frame: frame.clone(), settings, question, candidates, engine: None, nodes: 0, boards: 0 })
     }
 
@@ -49,9 +52,14 @@ impl HeuristicSelector {
             .max(nodes as f64 * self.current().seconds_per_node())
             .min(control.seconds_left() * rayon::current_num_threads() as f64 / 2.0);
         let are_hard = self.nodes / self.boards.max(1) >= NODES_WORTH_A_POOL;
-        let pays =
-            |(candidate, cost): &(Candidate, Cost)| cost.seconds <= affordable && (are_hard || !candidate.is_pool());
-        while let Some(stronger) = self.candidates.iter().rposition(pays).filter(|&at| at > 0) {
+        let pays = |at: usize, (candidate, cost): &(Candidate, Cost), settings: &Settings| {
+            cost.seconds <= affordable
+                && (are_hard || !candidate.is_pool())
+                && (at == 1 || !candidate.is_marginal(settings))
+        };
+        while let Some(stronger) =
+            (1..self.candidates.len()).rfind(|&at| pays(at, &self.candidates[at], &self.settings))
+        {
             self.engine = None;
             match self.open(stronger, control) {
                 Ok(engine) => {
@@ -96,9 +104,13 @@ impl HeuristicSelector {
     /// How many boards to start at once: few while their cost is still deciding whether to change.
     pub(super) fn batch_size(&self) -> usize {
         // Easy boards never lead to a pool, and hard ones soon leave the batch.
-        let may_change = self.candidates[1..].iter().any(|(candidate, _)| !candidate.is_pool());
-        match (self.current(), may_change) {
-            (Candidate::Patterns(Heuristic::ZeroAware, _), false) => usize::MAX,
+        let stronger = || self.candidates[1..].iter().filter(|(candidate, _)| !candidate.is_pool());
+        let is_far_off = |(candidate, cost): &(Candidate, Cost)| {
+            cost.seconds > FAR_OFF_SECONDS && candidate.is_marginal(&self.settings)
+        };
+        match (self.current(), stronger().next().is_some()) {
+            (Candidate::Patterns(Heuristic::ZeroAware, ..), false) => usize::MAX,
+            (Candidate::Patterns(Heuristic::ZeroAware, ..), true) if stronger().all(is_far_off) => 1 << 14,
             (_, false) => 64,
             (Candidate::MultiTile(_), true) => self.boards.clamp(4, 64) as usize,
             (_, true) => self.boards.clamp(4, 256) as usize,

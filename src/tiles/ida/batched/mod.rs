@@ -6,6 +6,9 @@
 
 mod scalar;
 mod stacks;
+#[cfg(test)]
+mod tests;
+mod trail;
 #[cfg(target_arch = "x86_64")]
 mod vector;
 
@@ -19,6 +22,7 @@ use scalar::Scalar;
 pub(super) use stacks::MOST_VECTOR_VIEWS;
 use stacks::{Layout, Stacks};
 use std::{ops::Range, sync::Arc};
+use trail::Trail;
 
 const SLICE_NODES: u64 = 1 << 21;
 
@@ -65,6 +69,7 @@ pub(super) struct Batched<'a> {
     kernel: Kernel<'a>,
     width: usize,
     is_open: Vec<bool>,
+    trail: Trail,
 }
 
 impl<'a> Batched<'a> {
@@ -72,10 +77,10 @@ impl<'a> Batched<'a> {
         let stacks = Stacks::new(tables, automaton, shape.lanes, shape.width, shape.layout)?;
         let kernel = match shape.layout.is_vectorised {
             #[cfg(target_arch = "x86_64")]
-            true => Kernel::Vectorised(Box::new(vector::Vectorised::new(tables, automaton, &stacks)?)),
+            true => Kernel::Vectorised(Box::new(vector::Vectorised::new(tables, automaton, &stacks, shape.level)?)),
             _ => Kernel::Scalar(Scalar::new(tables, &stacks, shape.level)?),
         };
-        Ok(Self { stacks, kernel, width: shape.width, is_open: vec![false; shape.lanes] })
+        Ok(Self { stacks, kernel, width: shape.width, is_open: vec![false; shape.lanes], trail: Trail::default() })
     }
 
     /// Replaces the top `width` nodes of each of these lanes by their children within the bound.
@@ -94,12 +99,23 @@ impl Worker for Batched<'_> {
     }
 
     fn open(&mut self, lane: usize, root: &Arc<Root>, bound: u32, reserve: Reserve) {
-        self.stacks.plant(lane, root, bound, reserve);
+        match self.trail.begin(lane, root, bound, reserve) {
+            Some(node) => self.stacks.replant(lane, node, bound, reserve),
+            None => self.stacks.plant(lane, root, bound, reserve),
+        }
         self.is_open[lane] = true;
     }
 
     fn descend(&mut self, lane: usize, step: Move, keep_later: bool) -> Arrival {
         assert!(!self.stacks.is_empty(lane), "the lane has a node to descend from");
+        if keep_later {
+            self.trail.leave();
+        }
+        if let Some((arrival, child)) = self.trail.follow(lane, step) {
+            self.stacks.restore(lane, child);
+            return arrival;
+        }
+        self.trail.keep_root(lane, || self.stacks.save(lane));
         let (allowed, siblings_from) = (self.stacks.allows(lane, step), self.stacks.len(lane) - 1);
         self.step(lane..lane + 1, 1);
         self.stacks.tallies[lane].counts = Counts::default();
@@ -110,10 +126,12 @@ impl Worker for Batched<'_> {
             }
             child == step || keep_later && child > step
         });
+        self.trail.branch(lane, step, arrival, (!self.stacks.is_empty(lane)).then(|| self.stacks.save(lane)));
         arrival
     }
 
     fn run(&mut self) -> Option<(usize, Slice)> {
+        self.trail.leave();
         if !self.is_open.contains(&true) {
             return None;
         }

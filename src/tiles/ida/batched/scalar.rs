@@ -59,7 +59,6 @@ struct LookUp {
 
 pub(super) struct Scalar<'a> {
     level: Level,
-    is_packed: bool,
     /// Indexed by view and label.
     probes: Vec<[Probe<'a>; MAX_CELLS]>,
     // The rest have a place for each move that a step can list.
@@ -78,13 +77,22 @@ impl<'a> Scalar<'a> {
             let table = tables.table(part);
             let (blocks, orders) = (&*table.blocks, table.orders);
 
+            let (shared, tiles) = (tables.index(), part.labels.len());
+            let base = shared.buffer.as_ptr().cast::<u32>();
+            // The index has a map of regions for every table. Small blocks have none of their own.
+            let (low_ranks, high_ranks, placements, region_maps) = if layout.is_packed {
+                (blocks.low_ranks.as_ptr(), blocks.high_ranks.as_ptr(), blocks.placements.as_ptr(), std::ptr::null())
+            } else {
+                let [low, high] = [shared.low_ranks, shared.high_ranks].map(|at| base.wrapping_add(at[tiles] as usize));
+                (low, high, base.cast(), base.cast())
+            };
             Probe {
                 bits: table.bit_rows().as_ptr(),
                 row_bytes: blocks.row_bytes(),
-                low_ranks: blocks.low_ranks.as_ptr(),
-                high_ranks: blocks.high_ranks.as_ptr(),
-                placements: blocks.placements.as_ptr(),
-                region_maps: blocks.region_maps.as_ptr(),
+                low_ranks,
+                high_ranks,
+                placements,
+                region_maps,
                 orders,
                 word_at,
                 half: blocks.half as u8,
@@ -97,7 +105,6 @@ impl<'a> Scalar<'a> {
         }
         Ok(Self {
             level,
-            is_packed: plan.size().cells() <= Packed::MAX_CELLS,
             probes,
             children: Buffer::zeroed(most_children * layout.bytes / 8)?,
             slides: vec![Slide::default(); most_children],
@@ -108,7 +115,7 @@ impl<'a> Scalar<'a> {
 
     pub(super) fn step(&mut self, stacks: &mut Stacks, lanes: Range<usize>, width: usize) {
         assert_eq!(8 * self.children.len(), stacks.parents.len() * stacks.layout.bytes);
-        match (self.is_packed, stacks.layout.bytes) {
+        match (stacks.layout.is_packed, stacks.layout.bytes) {
             (true, 64) => self.step_as::<true, 64>(stacks, lanes, width),
             (true, 96) => self.step_as::<true, 96>(stacks, lanes, width),
             (true, _) => self.step_as::<true, 0>(stacks, lanes, width),
@@ -300,8 +307,8 @@ impl LookUp {
             let word_at = index * bytes + usize::from(probe.word_at);
 
             let (occupied, half) = match PACKED {
-                true => (usize::from(word.0 as u16), Blocks::half(Packed::MAX_CELLS)),
-                false => (word.occupied() as usize, probe.half.into()),
+                true => (usize::from(word.0 as u16), Blocks::SMALL_HALF),
+                false => (word.placement() as usize, probe.half.into()),
             };
             let rank = probe.high_ranks.add(occupied >> half).read()
                 + probe.low_ranks.add(occupied & ((1 << half) - 1)).read();

@@ -46,13 +46,16 @@ pub(super) struct Layout {
     pub path_at: usize,
     pub bytes: usize,
     pub is_vectorised: bool,
+    /// Whether the board is [`Packed`]. All the tables' blocks are then small.
+    pub is_packed: bool,
 }
 
 impl Layout {
     /// Nodes are a whole number of vector registers long, which makes them quick to copy.
     pub(super) fn new(plan: &Plan, bound: u32, is_vectorised: bool) -> Self {
         let cells = plan.size().cells();
-        let board_bytes = if cells <= Packed::MAX_CELLS && !is_vectorised { 8 } else { cells };
+        let is_packed = cells <= Packed::MAX_CELLS && !is_vectorised && !plan.has_ninth();
+        let board_bytes = if is_packed { 8 } else { cells };
         let words_at = (SLACK_AT + plan.views()).next_multiple_of(8);
         let board_at = words_at + 8 * plan.parts().len();
         let path_at = board_at + board_bytes;
@@ -62,6 +65,7 @@ impl Layout {
             path_at,
             bytes: (path_at + bound.div_ceil(4) as usize).next_multiple_of(32),
             is_vectorised,
+            is_packed,
         }
     }
 
@@ -78,6 +82,9 @@ pub(super) struct Tally {
     pub found: Option<Path>,
     bound: u32,
 }
+
+/// A copy of a sound node, for the [`Stacks`] that it came from.
+pub(super) struct SavedNode(Box<[u64]>);
 
 pub(super) struct Stacks<'a> {
     tables: &'a TableSet,
@@ -149,23 +156,45 @@ impl<'a> Stacks<'a> {
         for (index, (word, &value)) in self.tables.words(&root.labels).zip(&root.values).enumerate() {
             let word = match is_vectorised {
                 #[cfg(target_arch = "x86_64")]
-                true => super::vector::split_word(word, value),
+                true => super::vector::split_word(word, value, cells),
                 _ => word.with_value(value).0,
             };
             put(words_at + 8 * index, &word.to_ne_bytes());
         }
-        if cells <= Packed::MAX_CELLS && !is_vectorised {
+        if self.layout.is_packed {
             put(board_at, &Packed::new(&root.labels, root.blank).0.to_ne_bytes());
         } else {
             root.labels.iter().enumerate().for_each(|(cell, &label)| put(board_at + cell, &[label as u8]));
         }
         self.tops[lane] = lane * self.stack_bytes + bytes;
+        self.begin(lane, bound, reserve);
+    }
+
+    /// The same for a root that has been planted before, with this bound and reserve.
+    pub(super) fn replant(&mut self, lane: usize, root: &SavedNode, bound: u32, reserve: Reserve) {
+        self.restore(lane, Some(root));
+        self.begin(lane, bound, reserve);
+    }
+
+    fn begin(&mut self, lane: usize, bound: u32, reserve: Reserve) {
         self.tallies[lane] = Tally { bound, ..Tally::default() };
         self.releases[lane].clear();
         if reserve.at(bound) > 0 {
             let release = |remaining: u32| (reserve.at(remaining) - reserve.at(remaining.saturating_sub(1))) as u8;
             self.releases[lane].extend((0..=bound).map(release));
         }
+    }
+
+    /// The lane's top node.
+    pub(super) fn save(&self, lane: usize) -> SavedNode {
+        SavedNode(self.nodes[(self.tops[lane] - self.layout.bytes) / 8..self.tops[lane] / 8].into())
+    }
+
+    /// Leaves this node alone on the lane's stack, or none.
+    pub(super) fn restore(&mut self, lane: usize, node: Option<&SavedNode>) {
+        let (bottom, words) = (lane * self.stack_bytes, node.map_or(&[][..], |node| &node.0));
+        self.nodes[bottom / 8..][..words.len()].copy_from_slice(words);
+        self.tops[lane] = bottom + 8 * words.len();
     }
 
     pub(super) fn len(&self, lane: usize) -> usize {
@@ -258,7 +287,9 @@ impl<'a> Stacks<'a> {
                 // follower. Each node adds at most four to `count`, and the lists have four places for each.
                 unsafe {
                     let edge = stacks.add(at).cast::<Edge>().read();
-                    edges.add(count).copy_from_nonoverlapping(followers.add(edge.first_follower()), MOST_CHILDREN);
+                    edges
+                        .add(count)
+                        .copy_from_nonoverlapping(followers.add(self.automaton.first_follower(edge)), MOST_CHILDREN);
                     parents.add(count).cast::<[u32; MOST_CHILDREN]>().write([at as u32; MOST_CHILDREN]);
                     count += edge.followers();
                 }

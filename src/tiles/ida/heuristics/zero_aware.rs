@@ -36,7 +36,7 @@ pub(in crate::tiles::ida) fn pattern_after(
     to: usize,
 ) -> (Word, u32) {
     let [from, to] = [from, to].map(|cell| part.cell_of[cell]);
-    if word.occupied() >> from & 1 == 0 {
+    if !table.holds(word, from) {
         return (word, value);
     }
     let word = word.moved(from, to);

@@ -4,12 +4,7 @@ use super::shift::{Shift, or_into};
 use crate::{
     Control, Result,
     runtime::cpu,
-    tiles::pdb::{
-        Blocks, Orders, Pattern,
-        grid::{cells_of, placements},
-        lanes::Packing,
-        orders::LANE_BITS,
-    },
+    tiles::pdb::{Blocks, Orders, Pattern, cells_of, lanes::Packing, orders::LANE_BITS},
 };
 use std::ops::Range;
 
@@ -69,10 +64,10 @@ pub(super) enum Values<'a> {
 impl Graph {
     pub(super) fn new(pattern: Pattern, blocks: &Blocks, control: &Control) -> Result<Self> {
         assert!(blocks.count() as u64 <= 2 * MOST_BLOCKS, "larger patterns are refused from their estimates");
-        let (cells, tiles, dark) = (pattern.size.cells(), pattern.tiles(), pattern.dark_cells());
-        let side_of = |occupied: u64| ((occupied ^ pattern.goal_cells) & dark).count_ones() as usize & 1;
+        let (goal, tiles, dark) = (pattern.goal(), pattern.tiles(), pattern.dark_cells());
+        let side_of = |occupied: u64| ((occupied ^ goal) & dark).count_ones() as usize & 1;
         let (mut places, mut counts) = (Vec::with_capacity(blocks.count()), [0; 2]);
-        for (placement, side) in placements(cells, tiles).map(side_of).enumerate() {
+        for (placement, side) in blocks.grid.placements(tiles).map(side_of).enumerate() {
             while places.len() < blocks.first_block(placement + 1) {
                 places.push(2 * counts[side] + side as u32);
                 counts[side] += 1;
@@ -80,7 +75,7 @@ impl Graph {
         }
         let slot = |occupied: u64, cell: usize| (occupied & ((1 << cell) - 1)).count_ones();
         let (mut sides, mut regions) = ([(); 2].map(|()| Side { first_edge: vec![0], ..Side::default() }), Vec::new());
-        for (placement, occupied) in placements(cells, tiles).enumerate() {
+        for (placement, occupied) in blocks.grid.placements(tiles).enumerate() {
             if placement.is_multiple_of(4096) {
                 control.check()?;
             }
@@ -88,13 +83,12 @@ impl Graph {
             blocks.grid.regions(occupied, &mut regions);
             for &region in &regions {
                 let start = edges.len();
-                for to in cells_of(occupied) {
-                    for from in cells_of(blocks.grid.around(1 << to) & region) {
-                        let before = occupied ^ 1 << to ^ 1 << from;
-                        let (old, new) = (slot(before, from), slot(occupied, to));
-                        let shift = if old == new { 0 } else { 8 * old + new };
-                        edges.push(shift << SOURCE_BITS | places[blocks.block(before, to)] >> 1);
-                    }
+                // Each move into the block is the reverse of a move out of it.
+                for (to, from, before) in blocks.grid.moves(occupied, region) {
+                    let (old, new) = (slot(before, from), slot(occupied, to));
+                    let is_ninth = occupied >> to & 1 == 0;
+                    let shift = if old == new || is_ninth { 0 } else { 8 * old + new };
+                    edges.push(shift << SOURCE_BITS | places[blocks.block(before, to)] >> 1);
                 }
                 edges[start..].sort_unstable();
                 first_edge.push(edges.len() as u32);

@@ -111,7 +111,7 @@ pub(super) fn build<'a>(
         control,
     };
     if layers.is_empty() {
-        search.add_goal(blocks.block(pattern.goal_cells, pattern.blank))?;
+        search.add_goal(blocks.block(pattern.goal(), pattern.blank))?;
         layers.push(1);
     } else {
         control.notice(&format!("resuming {} after depth {}", pattern.file_name(), layers.len() - 1));

@@ -84,18 +84,22 @@ impl Built<'_> {
 
     fn emit_bytes(&self, sink: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
         let (count, step) = (self.blocks.placement_count(), self.piece_blocks().div_ceil(4));
+        let (is_plain, orders) = (self.pattern.entries == Entries::PlainBytes, Orders::count_for(self.pattern.tiles()));
         let (mut buffers, mut band) = (Default::default(), Vec::new());
         for first in (0..count).step_by(step) {
             let starts: Vec<usize> = (first..=count.min(first + step)).map(|at| self.blocks.first_block(at)).collect();
-            let blocks = starts[0]..starts[starts.len() - 1];
+            let mut blocks = self.read(starts[0]..starts[starts.len() - 1], &mut buffers)?.into_iter();
             band.clear();
-            for (block, words) in blocks.clone().zip(self.read(blocks, &mut buffers)?) {
-                let values = bytemuck::cast_slice::<_, u8>(words).iter().map(|value| value.wrapping_sub(1));
-                if self.pattern.entries == Entries::PlainBytes && starts.binary_search(&block).is_err() {
-                    let row = band.len() - values.len();
-                    band[row..].iter_mut().zip(values).for_each(|(least, value)| *least = value.min(*least));
-                } else {
-                    band.extend(values);
+            for regions in starts.windows(2).map(|pair| pair[1] - pair[0]) {
+                let row = band.len();
+                band.resize(row + if is_plain { orders } else { 0 }, u8::MAX);
+                for words in blocks.by_ref().take(regions) {
+                    let values = bytemuck::cast_slice::<_, u8>(words).iter().map(|value| value.wrapping_sub(1));
+                    if is_plain {
+                        band[row..].iter_mut().zip(values).for_each(|(least, value)| *least = value.min(*least));
+                    } else {
+                        band.extend(values);
+                    }
                 }
             }
             sink(&band)?;
