@@ -27,6 +27,8 @@
 //! | [`Batch::merge_solve`], [`Batch::merge_bench`] | `optile job merge` |
 //! | [`tally`] | `optile job status` |
 //! | [`Random`] | `optile random` |
+//!
+//! A [`Session`] keeps the tables loaded for a program that solves again and again.
 
 mod bench;
 mod boards;
@@ -40,6 +42,7 @@ mod options;
 mod queue;
 mod random;
 mod row;
+mod session;
 mod solve;
 mod solvers;
 mod statistics;
@@ -54,6 +57,7 @@ pub use merge::{Tally, tally};
 pub use options::Batch;
 pub use random::Random;
 pub use row::{Solutions, SolveRow, shown_id};
+pub use session::Session;
 pub use statistics::{Measure, RunSummary, Statistics};
 pub use table::TableFormat;
 

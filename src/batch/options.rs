@@ -1,7 +1,8 @@
 //! The options that every kind of batch shares.
 
 use crate::{
-    Control, Error, Notation, Result,
+    Control, Error, Notation, Result, Size, Solver,
+    io::Goal,
     runtime::{Shard, store::Cache},
     tiles::{
         Metric,
@@ -9,7 +10,11 @@ use crate::{
         solve::{Heuristic, Limits, Question, Settings},
     },
 };
-use std::{path::PathBuf, time::Duration};
+use parking_lot::Mutex;
+use std::{path::PathBuf, sync::Arc, time::Duration};
+
+/// Solvers with their goals. The latest is last.
+pub(super) type Recent = Vec<(Size, Goal, Solver)>;
 
 /// What to find for each board of a list, and what it may cost. It works on the threads of the current rayon pool.
 ///
@@ -29,6 +34,8 @@ pub struct Batch {
     pub(super) work_dir: Option<PathBuf>,
     pub(super) shard: Shard,
     pub(super) control: Control,
+    /// In a [`Session`](super::Session), the solvers of its earlier calls.
+    pub(super) kept: Option<Arc<Mutex<Recent>>>,
 }
 
 impl Default for Batch {
@@ -51,6 +58,7 @@ impl Batch {
             work_dir: None,
             shard: Shard::WHOLE,
             control: Control::default(),
+            kept: None,
         }
     }
 

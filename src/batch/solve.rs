@@ -65,7 +65,7 @@ impl Batch {
                 // The search is over: its work is made safe, and its tables make room for the beams.
                 job.as_ref().map_or(Ok(()), |job| job.commit())?;
                 reporter.flush()?;
-                solvers = Solvers::new(self);
+                solvers.clear();
                 fallback.spare_bytes = self.settings.memory / 2;
                 fallback.release(held, reporter)?;
             }

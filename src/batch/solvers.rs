@@ -1,7 +1,7 @@
 //! A solver for each goal that a list has used lately.
 
-use super::{Batch, boards::Problem};
-use crate::{Result, Size, Solver, io::Goal, tiles::solve::Settings};
+use super::{Batch, boards::Problem, options::Recent};
+use crate::{Result, Solver, tiles::solve::Settings};
 
 const MOST_KEPT: usize = 8;
 /// The part of the memory budget that solvers not in use may keep.
@@ -9,13 +9,19 @@ const IDLE_SHARE: u64 = 16;
 
 pub(super) struct Solvers<'a> {
     batch: &'a Batch,
-    /// The latest is last.
-    recent: Vec<(Size, Goal, Solver)>,
+    recent: Recent,
 }
 
 impl<'a> Solvers<'a> {
     pub(super) fn new(batch: &'a Batch) -> Self {
-        Self { batch, recent: Vec::new() }
+        let mut recent = batch.kept.as_ref().map(|kept| std::mem::take(&mut *kept.lock())).unwrap_or_default();
+        recent.iter_mut().for_each(|known| known.2.set_control(batch.control.clone()));
+        Self { batch, recent }
+    }
+
+    /// Frees all their tables.
+    pub(super) fn clear(&mut self) {
+        self.recent.clear();
     }
 
     /// The part of the idle solvers' memory that they do not use.
@@ -43,5 +49,13 @@ impl<'a> Solvers<'a> {
         let last = self.recent.len();
         self.recent.push((size, goal.clone(), solver));
         Ok(&mut self.recent[last].2)
+    }
+}
+
+impl Drop for Solvers<'_> {
+    fn drop(&mut self) {
+        if let Some(kept) = &self.batch.kept {
+            *kept.lock() = std::mem::take(&mut self.recent);
+        }
     }
 }

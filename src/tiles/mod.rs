@@ -12,6 +12,7 @@ mod frame;
 pub(crate) mod ida;
 #[cfg(test)]
 pub(crate) mod layers;
+pub mod learning;
 mod moves;
 pub(crate) mod narrow;
 mod packed;

@@ -16,6 +16,7 @@ mod hanoi_verify;
 mod input;
 mod job_status;
 mod jobs;
+mod learning;
 mod output;
 mod pdb;
 mod release;
