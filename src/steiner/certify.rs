@@ -1,27 +1,20 @@
-//! Bounds on the shortest solution of an instance, and the certificate that records them.
+//! The certificate that records the bounds on an instance's shortest solution, with their proof.
 
+use super::{
+    Argument, Instance, MAX_POINTS, Point, ShortestTree, Tree, Walk,
+    arborescence::Proof,
+    bounds::Bounds,
+    model::{self, PlanBound},
+};
+use crate::{Control, Result, runtime::system::default_memory};
 use serde::Serialize;
 
-use super::plan::{shortest_plan, table_bytes};
-use super::{Instance, Point, ShortestTree, Walk, paper_solution};
-use crate::error::{Error, Result};
-use crate::runtime::job::Control;
-
-/// Up to this many points the shortest plan is computed. Its table doubles with each point.
-pub const MAX_EXACT_POINTS: usize = 16;
-/// The most points in a certificate: the checker's plain code goes no further.
-pub const MAX_CERTIFIED_POINTS: usize = 20;
-
-/// The two proofs of a lower bound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Argument {
-    /// The hole visits a tree's worth of cells, and nearly every tile there moves twice.
-    Counting,
-    /// No solution beats the shortest walk along a tree with one loop at each gadget.
-    Plan,
-}
+/// The most points whose exact optimum is sought. Time or memory may run out sooner.
+pub const MAX_EXACT_POINTS: usize = MAX_POINTS;
+/// The most points in a certificate.
+pub const MAX_CERTIFIED_POINTS: usize = MAX_POINTS;
+/// Up to this many points, the checker can find the Steiner length without cuts.
+const MOST_POINTS_WITHOUT_CUTS: usize = 20;
 
 /// A solution and a proved lower bound. As JSON it is the file that `optile check` reads.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -55,46 +48,53 @@ pub struct Certificate {
     pub exact: bool,
     /// A solution, which has been replayed.
     pub blank_moves: Walk,
+    witness: Witness,
 }
 
-impl Certificate {
-    /// Refuses more points than a certificate may have, so that no tree need be sought for them.
-    pub(crate) fn check_size(points: &[Point]) -> Result<()> {
-        if points.len() > MAX_CERTIFIED_POINTS {
-            return Err(Error::Limit(format!(
-                "there are {} points, and the limit for a certificate is {MAX_CERTIFIED_POINTS}",
-                points.len()
-            )));
-        }
-        Ok(())
-    }
+/// What spares the checker a search. `docs/steiner-certificate.md` describes the JSON.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+struct Witness {
+    edges: Tree,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tree: Option<Proof>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plan: Option<PlanBound>,
 }
 
-/// Solves `instance`, bounds it from below, and compares both with k. At the paper's c the bounds
-/// meet for up to [`MAX_EXACT_POINTS`] points. `tree` must be the one found for the instance's points.
+/// Solves `instance`, bounds it from below, and compares both with k. At the paper's c the bounds meet. `tree` must be
+/// the one found for the instance's points.
 ///
 /// If the exact optimum does not fit in `memory` bytes, or `control` stops it, the result is an interval.
 ///
 /// # Errors
-/// [`Error::Input`] if the tree is for other points, and [`Error::Limit`] for too many points or moves.
+/// [`Error::Input`](crate::Error::Input) if the tree is for other points, and [`Error::Limit`](crate::Error::Limit) for
+/// too many moves. With more than 20 points, also a limit or a stop that comes before the tree's length has its cuts.
 pub fn certify(instance: &Instance, tree: &ShortestTree, memory: u64, control: &Control) -> Result<Certificate> {
-    Certificate::check_size(instance.points())?;
-    Ok(record(instance, tree, bounds(instance, tree, memory, control)?))
+    certificate(instance, tree, true, memory, control)
 }
 
-/// Like [`certify`], but at once: the paper's solution and the counting bound, which settle the verdict at the paper's c.
+/// Like [`certify`], but with no search for a plan: the paper's solution and the counting bound, which settle the
+/// verdict at the paper's c.
 ///
 /// # Errors
 /// Those of [`certify`].
 pub fn certify_interval(instance: &Instance, tree: &ShortestTree) -> Result<Certificate> {
-    Certificate::check_size(instance.points())?;
-    Ok(record(instance, tree, counting_bounds(instance, tree)?))
+    certificate(instance, tree, false, default_memory(), &Control::default())
 }
 
-fn record(instance: &Instance, tree: &ShortestTree, bounds: Bounds) -> Certificate {
-    let Bounds { argument, lower: lower_bound, solution: walk } = bounds;
+pub(super) fn certificate(
+    instance: &Instance,
+    tree: &ShortestTree,
+    seeks_plan: bool,
+    memory: u64,
+    control: &Control,
+) -> Result<Certificate> {
+    let counting = Bounds::by_counting(instance, tree)?;
+    let tree_cuts = tree_cuts(tree, memory, control)?;
+    let bounds = if seeks_plan { counting.by_plan(instance, true, memory, control) } else { counting };
+    let Bounds { argument, lower: lower_bound, solution: walk, cuts } = bounds;
     let (upper_bound, k) = (walk.len() as u64, instance.k());
-    Certificate {
+    Ok(Certificate {
         kind: "steiner",
         version: 1,
         points: instance.points().to_vec(),
@@ -110,47 +110,20 @@ fn record(instance: &Instance, tree: &ShortestTree, bounds: Bounds) -> Certifica
         upper_bound,
         exact: lower_bound == upper_bound,
         blank_moves: walk,
+        witness: Witness { edges: Tree::clone(tree), tree: tree_cuts, plan: cuts },
+    })
+}
+
+fn tree_cuts(tree: &ShortestTree, memory: u64, control: &Control) -> Result<Option<Proof>> {
+    if tree.proof.is_some() {
+        return Ok(tree.proof.clone());
     }
-}
-
-pub(super) struct Bounds {
-    pub argument: Argument,
-    pub lower: u64,
-    /// It has been replayed.
-    pub solution: Walk,
-}
-
-/// The first bound of the theorem in docs/steiner-proof.md, 2cL - 2g, and the paper's solution.
-fn counting_bounds(instance: &Instance, tree: &ShortestTree) -> Result<Bounds> {
-    if tree.points() != instance.points() {
-        return Err(Error::input("the tree", "it was found for other points than the instance's"));
+    match model::shortest_tree(tree.points(), memory, control) {
+        Ok((other, proof)) => {
+            assert_eq!(other.length(), tree.length(), "both searches are exact");
+            Ok(Some(proof))
+        }
+        Err(_) if tree.points().len() <= MOST_POINTS_WITHOUT_CUTS => Ok(None),
+        Err(reason) => Err(reason),
     }
-    let lower = instance.counting_bound(tree.length());
-    Ok(Bounds { argument: Argument::Counting, lower, solution: paper_solution(instance, tree)? })
-}
-
-/// The theorem's table and the shortest plan, if that can be had, or else the counting bounds.
-pub(super) fn bounds(instance: &Instance, tree: &ShortestTree, memory: u64, control: &Control) -> Result<Bounds> {
-    let counting = counting_bounds(instance, tree)?;
-    let Some(plan) = plan_within_limits(instance, memory, control) else { return Ok(counting) };
-    assert_eq!(instance.fault_in(&plan), None, "every plan is a solution");
-    let reach = match instance.gadgets().len() {
-        0 | 1 => u64::MAX,
-        2..=4 => counting.lower + 2 * (instance.c() - 2),
-        _ => counting.lower + 2 * (instance.c() / 2),
-    };
-    Ok(Bounds { argument: Argument::Plan, lower: reach.min(plan.len() as u64), solution: plan })
-}
-
-fn plan_within_limits(instance: &Instance, memory: u64, control: &Control) -> Option<Walk> {
-    if instance.points().len() > MAX_EXACT_POINTS {
-        return None;
-    }
-    let bytes = table_bytes(instance);
-    let plan = if bytes > memory {
-        Err(Error::Limit(format!("the exact optimum needs {} MiB of memory", bytes.div_ceil(1 << 20))))
-    } else {
-        shortest_plan(instance, control)
-    };
-    plan.inspect_err(|reason| control.notice(&format!("{reason}; giving an interval instead"))).ok()
 }

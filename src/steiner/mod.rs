@@ -17,10 +17,13 @@
 //! [`Solver`] has a method for each `optile steiner` command. The functions beside it are its single steps.
 
 mod answers;
+mod arborescence;
+mod bounds;
 mod certify;
 mod extract;
 mod grid;
 mod known_family;
+mod model;
 mod plan;
 mod points;
 mod recognise;
@@ -32,7 +35,8 @@ mod tree;
 mod walk;
 
 pub use answers::{Certified, Played, Reduced, SectionFive, TreeAnswer};
-pub use certify::{Argument, Certificate, MAX_CERTIFIED_POINTS, MAX_EXACT_POINTS, certify, certify_interval};
+pub use bounds::Argument;
+pub use certify::{Certificate, MAX_CERTIFIED_POINTS, MAX_EXACT_POINTS, certify, certify_interval};
 pub use extract::{Extraction, extract_tree};
 pub use points::{MAX_COORDINATE, MAX_POINTS, Point, PointSet};
 pub use reduction::{Gadget, Instance, MAX_FULL_SIDE, MAX_MOVES};

@@ -14,7 +14,7 @@ const BLOCKED: u32 = 1 << 30;
 const LOOP: [Move; 4] = [Move::Left, Move::Down, Move::Right, Move::Up];
 
 /// The lines through the hole and through each gadget's window. They hold a shortest plan.
-fn lines(instance: &Instance) -> Grid {
+pub(super) fn lines(instance: &Instance) -> Grid {
     let diagonals = instance.gadgets().into_iter().flat_map(|gadget| (-1..=2).map(move |d| gadget.a.offset(d, d)));
     Grid::through(&diagonals.chain([instance.hole()]).collect::<Vec<_>>())
 }

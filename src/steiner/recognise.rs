@@ -1,6 +1,6 @@
 //! Finds an output of the reduction in a pair of full boards.
 
-use super::certify::bounds;
+use super::bounds::Bounds;
 use super::{Gadget, Instance, MAX_POINTS, Point, PointSet, shortest_tree};
 use crate::{Board, Control, Error, Move, Result};
 
@@ -58,10 +58,10 @@ pub(super) fn recognise(
         return Ok(None);
     };
     let found =
-        shortest_tree(instance.points(), memory, control).and_then(|tree| bounds(&instance, &tree, memory, control));
+        shortest_tree(instance.points(), memory, control).and_then(|tree| Bounds::by_counting(&instance, &tree));
     let found = match found {
         Err(Error::Limit(_)) => return Ok(None),
-        other => other?,
+        other => other?.by_plan(&instance, false, memory, control),
     };
     let moves = view.moves_on_board(&found.solution);
     // The lower bound holds on the whole plane, but the walk must fit on this board.

@@ -40,6 +40,10 @@ impl Gadget {
         Self { a, b: a.offset(1, 0), c: a.offset(0, 1), x: a.offset(1, 1) }
     }
 
+    pub(crate) fn cells(self) -> [Point; 3] {
+        [self.a, self.b, self.c]
+    }
+
     /// For each of the three tiles, its cell at the start and its cell in the goal.
     pub fn journeys(self) -> [[Point; 2]; 3] {
         [[self.a, self.c], [self.c, self.b], [self.b, self.a]]

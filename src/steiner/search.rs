@@ -10,8 +10,7 @@ use std::collections::BinaryHeap;
 use hashbrown::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::grid::Grid;
-use super::{Point, PointSet, Tree};
+use super::{Point, PointSet, Tree, arborescence::Proof, grid::Grid, model};
 use crate::error::{Error, Result};
 use crate::runtime::job::{Control, Progress};
 use crate::runtime::units::show_bytes;
@@ -31,11 +30,17 @@ const FAR: u64 = u64::MAX / 4;
 const LABEL_BYTES: usize = 200;
 const FACTS_BYTES: usize = 280;
 
+/// Many points that lie close together have too many ties for this search, and get an arborescence.
+const MOST_CROWDED_POINTS: usize = 20;
+const CROWDED_SPAN: u64 = 200;
+
 /// A tree that [`shortest_tree`] has proved shortest for its points.
 #[derive(Clone, Debug)]
 pub struct ShortestTree {
     tree: Tree,
     points: PointSet,
+    /// The cuts that proved it, if cuts did.
+    pub(super) proof: Option<Proof>,
 }
 
 impl ShortestTree {
@@ -58,8 +63,13 @@ impl std::ops::Deref for ShortestTree {
 /// # Errors
 /// [`Error::Limit`] if that is too little, and [`Error::Stopped`].
 pub fn shortest_tree(points: &PointSet, memory: u64, control: &Control) -> Result<ShortestTree> {
+    let (low, high) = Point::bounding_box(points.iter().copied());
+    if points.len() > MOST_CROWDED_POINTS && low.distance(high) <= CROWDED_SPAN {
+        let (tree, proof) = model::shortest_tree(points, memory, control)?;
+        return Ok(ShortestTree { tree, points: points.clone(), proof: Some(proof) });
+    }
     let edges = if points.len() == 1 { Vec::new() } else { Search::new(points).run(memory, control)? };
-    Ok(ShortestTree { tree: Tree::within(edges, points), points: points.clone() })
+    Ok(ShortestTree { tree: Tree::within(edges, points), points: points.clone(), proof: None })
 }
 
 fn members(set: Set) -> impl Iterator<Item = usize> + Clone {

@@ -1,8 +1,8 @@
 //! One call for each question about a set of points.
 
 use super::{
-    Certificate, Certified, Instance, Played, PointSet, Reduced, SectionFive, ShortestTree, Tree, TreeAnswer, Walk,
-    certify, certify_interval, paper_solution, shortest_tree,
+    Certified, Instance, Played, PointSet, Reduced, SectionFive, ShortestTree, Tree, TreeAnswer, Walk,
+    certify::certificate, paper_solution, shortest_tree,
 };
 use crate::{
     Board, Control, Error, Result,
@@ -103,12 +103,8 @@ impl Solver {
     /// # Errors
     /// Those of [`Solver::tour`].
     pub fn certify(&self) -> Result<Certified> {
-        Certificate::check_size(&self.points)?;
         let (instance, tree) = self.instance_to_walk()?;
-        let certificate = match self.fast {
-            true => certify_interval(&instance, &tree)?,
-            false => certify(&instance, &tree, self.memory, &self.control)?,
-        };
+        let certificate = certificate(&instance, &tree, !self.fast, self.memory, &self.control)?;
         Ok(Certified {
             agrees_with_steiner: certificate.within_k.map(|within| within == (tree.length() <= instance.length())),
             paper_moves: paper_solution(&instance, &tree)?.len() as u64,

@@ -28,5 +28,5 @@ mod slurm;
 mod solve;
 mod steiner;
 mod steiner_brute_force;
+mod steiner_certificate;
 mod steiner_cli;
-mod steiner_lemma;

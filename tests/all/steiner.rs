@@ -3,8 +3,8 @@
 use optile::{
     Control, Error,
     steiner::{
-        Argument, Certificate, Instance, Point, PointSet, ShortestTree, Tree, Walk, certify, extract_tree,
-        paper_solution, shortest_tree,
+        Argument, Certificate, Instance, Point, PointSet, ShortestTree, Tree, Walk, certify, certify_interval,
+        extract_tree, paper_solution, shortest_tree,
     },
 };
 use rand::{RngExt, SeedableRng};
@@ -82,7 +82,8 @@ fn every_small_set_is_within_k_at_its_steiner_length_and_not_below() {
         for _ in 0..points.len() {
             points.rotate_left(1);
             let tree = tree_of(&points);
-            let (yes, no) = (certified(&tree, length).1, certified(&tree, length - 1).1);
+            let yes = certified(&tree, length).1;
+            let no = certify_interval(&Instance::new(tree.points().clone(), length - 1).unwrap(), &tree).unwrap();
             assert_eq!((yes.within_k, no.within_k, yes.exact), (Some(true), Some(false), true), "{points:?}");
             instances += 1;
         }

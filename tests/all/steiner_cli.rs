@@ -1,21 +1,13 @@
-//! `optile steiner`, and `optile check` on its certificates.
+//! `optile steiner`.
 
 use crate::common::{Ran, feed, optile, reference, rows, run};
-use serde_json::{Value, json};
+use serde_json::json;
 use std::fs;
 
 const THREE: &str = "(1,1) (3,1) (2,2)";
 
 fn solve_file(content: impl AsRef<[u8]>, flags: &[&str]) -> Ran {
     feed(optile().args(["steiner", "solve", "-", "--json"]).args(flags), content.as_ref())
-}
-
-fn check(certificate: &Value) -> Ran {
-    feed(optile().args(["check", "-"]), certificate.to_string().as_bytes())
-}
-
-fn certificate(points: &str, flags: &[&str]) -> Value {
-    run(&[&["steiner", "certify", points, "--json"], flags].concat()).json()
 }
 
 #[test]
@@ -144,69 +136,6 @@ fn the_papers_solution_goes_back_to_a_tree() {
     assert_eq!((&back["section_5"]["tree_length"], &back["section_5"]["r_minus_r_prime"]), (&json!(3), &json!(7)));
     run(&["steiner", "extract", THREE, "r54l54"]).exits(1).says("not a solution");
     run(&["steiner", "extract", THREE, "rx"]).exits(2).says("character 2");
-}
-
-#[test]
-fn the_checker_agrees_with_the_solver() {
-    let scattered =
-        |count: i64| (1..=count).map(|i| format!("({},{})", i * i * 7 % 23 + 1, i * 5 % 29 + 1)).collect::<String>();
-    for count in (1..=10).chain([17]) {
-        let honest = certificate(&scattered(count), &[]);
-        assert_eq!(honest["exact"], count <= 16);
-        check(&honest).exits(0);
-    }
-    for (count, spacing) in [(2, "4"), (3, "4"), (5, "9"), (6, "9"), (6, "30")] {
-        check(&certificate(&scattered(count), &["--spacing", spacing])).exits(0).says("not the paper's");
-    }
-    for count in [2, 7, 13] {
-        check(&certificate(&scattered(count), &["--fast"])).exits(0).says("has from");
-    }
-    check(&certificate(THREE, &["--length", "2"])).exits(0).says("is not within k = 270");
-}
-
-#[test]
-fn the_checker_refuses_a_change_to_any_field() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("proof.json");
-    run(&["steiner", "certify", THREE, "--out", path.to_str().unwrap()]).exits(0);
-    run(&["check", path.to_str().unwrap()]).exits(0).says("exactly 340 moves");
-    let honest: Value = serde_json::from_str(&fs::read_to_string(path).unwrap()).unwrap();
-    let with = |changes: Value| {
-        let mut forged = honest.clone();
-        forged.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-        forged
-    };
-    let moves = honest["blank_moves"].as_str().unwrap();
-    for (name, value) in honest.as_object().unwrap() {
-        let mut forgeries = match (name.as_str(), value) {
-            ("points", _) => vec![
-                json!([[3, 1], [1, 1], [2, 2]]),
-                json!([[1, 1], [3, 1]]),
-                json!([[1, 1], [3, 1], [3, 1]]),
-                json!([]),
-            ],
-            ("blank_moves", _) => {
-                vec![json!(moves[2..]), json!(moves.replace("ldru", "dlur")), json!("l".repeat(340)), json!("é")]
-            }
-            ("argument", _) => vec![json!("counting")],
-            (_, Value::Bool(truth)) => vec![json!(!truth)],
-            (_, Value::Number(number)) => [-2, -1, 1, 2].map(|by| json!(number.as_i64().unwrap() + by)).into(),
-            _ => vec![],
-        };
-        forgeries.extend([json!(null), json!("other"), json!(i64::MAX), json!(-1)]);
-        for forgery in forgeries {
-            assert_eq!(check(&with(json!({ name: forgery }))).code, 1, "{name} = {forgery}");
-        }
-        let mut without = honest.clone();
-        without.as_object_mut().unwrap().remove(name);
-        assert_eq!(check(&without).code, 1, "without {name}");
-    }
-    // A true solution that is not the shortest, with every field made to fit.
-    let longer = format!("{moves}ud");
-    check(&with(json!({ "blank_moves": longer, "upper_bound": 342, "lower_bound": 342 })))
-        .exits(1)
-        .says("should be 340");
-    check(&with(json!({ "blank_moves": longer, "upper_bound": 342, "exact": false }))).exits(0).says("from 340 to 342");
 }
 
 #[test]

@@ -39,7 +39,7 @@ pub fn certificate(certificate: &serde_json::Value) -> Verdict {
 pub fn certificate_within(certificate: &serde_json::Value, limits: &Limits) -> Verdict {
     match certificate["kind"].as_str() {
         Some("board") => board::check(certificate, limits),
-        Some("steiner") => steiner::check(certificate),
+        Some("steiner") => steiner::check(certificate, limits),
         Some("diameter") => diameter::check(certificate, limits),
         _ => {
             Err(format!("expected the kind \"board\", \"steiner\" or \"diameter\", found {}", certificate["kind"])

@@ -4,13 +4,18 @@ use super::{
     Cell,
     lines::{Lines, NEVER, distance, join, splits},
 };
+use crate::{Failure, Limits};
 
-pub(super) fn shortest(points: &[Cell]) -> i64 {
+pub(super) fn shortest(points: &[Cell], limits: &Limits) -> Result<i64, Failure> {
     let lines = Lines::through(points);
     let (root, others) = (points[0], &points[1..]);
     // trees[set][v]: the shortest tree that joins v to the points in the set. An empty row is all NEVER.
     let mut trees = vec![vec![0; lines.cells.len()]];
+    let mut bytes = (size_of::<Vec<i32>>() as u64) << others.len();
     for set in 1..1usize << others.len() {
+        bytes += size_of_val(&trees[set - 1][..]) as u64;
+        limits.reserve(bytes)?;
+        limits.step("shortest tree", set as u64, 1 << others.len())?;
         let members = |bit: usize| (0..others.len()).filter(move |i| set >> i & 1 == bit).map(|i| others[i]);
         let (inside, outside): (Vec<Cell>, Vec<Cell>) = (members(1).collect(), members(0).chain([root]).collect());
         let mut cost = vec![NEVER; lines.cells.len()];
@@ -33,5 +38,5 @@ pub(super) fn shortest(points: &[Cell]) -> i64 {
             None => Vec::new(),
         });
     }
-    trees[trees.len() - 1][lines.vertex(root)].into()
+    Ok(trees[trees.len() - 1][lines.vertex(root)].into())
 }
