@@ -173,7 +173,8 @@ fn reduction(bench: &Bench) -> Result<Findings> {
          The inequalities are taken at l = L, and those of section 5 on an optimal solution. {LOWER_BOUNDS}",
         cases.len()
     );
-    let mut findings = Findings { note, ..Findings::default() };
+    let verdict = cases.last().and_then(|case| check::certificate(&serde_json::json!(case.certificate)).ok());
+    let mut findings = Findings { note, assumes: verdict.unwrap_or_default().assumes, ..Findings::default() };
     let faults = cases.par_iter().map(|case| case.faults(bench)).collect::<Result<Vec<_>>>()?;
     for (kind, name) in ["equivalence", "certificates"].into_iter().enumerate() {
         findings.record(name, faults.iter().map(|faults| faults[kind]).sum::<usize>());

@@ -30,3 +30,4 @@ mod steiner;
 mod steiner_brute_force;
 mod steiner_certificate;
 mod steiner_cli;
+mod steiner_player;

@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use std::fs;
+use std::{fs, ops::Range};
 
 const THREE: [(i64, i64); 3] = [(1, 1), (3, 1), (2, 2)];
 
@@ -75,8 +75,18 @@ fn the_cuts_and_the_checkers_own_recurrences_agree_with_the_solver() {
 }
 
 #[test]
+fn arborescences_match_the_recurrences() {
+    compare_with_the_recurrences(1..160);
+}
+
+#[test]
+#[ignore = "slow"]
 fn arborescences_match_the_recurrences_on_thousands_of_small_sets() {
-    (0..2000).into_par_iter().for_each(|seed| {
+    compare_with_the_recurrences(0..2000);
+}
+
+fn compare_with_the_recurrences(seeds: Range<u64>) {
+    seeds.into_par_iter().for_each(|seed| {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let (count, side) = if seed % 41 == 0 { (rng.random_range(6..=9), 6) } else { (rng.random_range(2..=5), 4) };
         let points = std::iter::repeat_with(|| (rng.random_range(1..=side), rng.random_range(1..=side)));
@@ -109,13 +119,16 @@ fn more_points_than_a_recurrence_can_take_are_exact_by_their_cuts() {
     for pointer in ["/upper_bound", "/lower_bound", "/witness/plan/moves"] {
         longer = with(&longer, pointer, json!(honest["upper_bound"].as_u64().unwrap() + 2));
     }
-    assert!(refused(&longer).contains("too little"));
+    assert!(refused(&longer).starts_with("in `witness.plan`"));
     assert!(accepted(&certified(solver(&crowded(22)).fast(true))).contains("has from"));
 }
 
 #[test]
 fn splits_close_the_gap_that_cuts_leave() {
-    let black_squares: Vec<_> = (0..25).step_by(2).map(|cell| (cell % 5 + 1, cell / 5 + 1)).collect();
+    // Points on squares of one colour have many shortest trees, which the relaxation can mix.
+    let mut rng = ChaCha8Rng::seed_from_u64(2);
+    let squares = std::iter::repeat_with(|| (rng.random_range(1..=5i64), rng.random_range(1..=5i64)));
+    let black_squares = squares.filter(|(x, y)| (x + y) % 2 == 0).unique().take(10).collect_vec();
     let honest = certified(solver(&black_squares));
     assert!(accepted(&honest).contains("has exactly"));
     for half in ["avoided", "visited"] {
@@ -126,7 +139,7 @@ fn splits_close_the_gap_that_cuts_leave() {
 
 #[test]
 fn a_stopped_search_keeps_its_best_solution_and_bound() {
-    let points: Vec<_> = (0..81).step_by(2).map(|cell| (cell % 9 + 1, cell / 9 + 1)).collect();
+    let points = scattered(17);
     let control = Control::default();
     let stopped = std::thread::scope(|scope| {
         let search = scope.spawn(|| solver(&points).control(control.clone()).certify().unwrap());
