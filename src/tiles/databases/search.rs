@@ -11,7 +11,7 @@ use crate::{
     runtime::units::{show_bytes, show_count},
     tiles::{
         Frame, Symmetry,
-        pdb::{Catalogue, MAX_VIEWS, ORDERED_TILES, Pattern, PdbBuilder, max_tiles},
+        pdb::{Catalogue, MAX_VIEWS, Pattern, PdbBuilder, max_tiles},
         solve::{engine_for, user_plan},
     },
 };
@@ -66,9 +66,7 @@ impl PartitionSearch {
         let fits = |catalogue: &Catalogue| {
             !catalogue.is_tailored
                 && table_bytes(catalogue) <= self.budget
-                && self.largest.map_or(self.from.is_some() || catalogue.largest() <= ORDERED_TILES, |most| {
-                    catalogue.largest() <= most
-                })
+                && self.largest.is_none_or(|most| catalogue.largest() <= most)
         };
         let start = match &self.from {
             Some(catalogue) => Some(catalogue.clone()).filter(fits),

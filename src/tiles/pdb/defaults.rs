@@ -13,7 +13,6 @@ macro_rules! shipped {
 const TUNED: &[(&str, &str)] = &shipped![
     "4x4-5",
     "4x4-8",
-    "4x4-9",
     "5x3-7",
     "5x3-8",
     "8x2-8",

@@ -27,8 +27,6 @@ const SHALLOW_DUPLICATE_DEPTH: usize = 10;
 
 /// A deep automaton saves little, so a search must be this many times its build to repay it.
 const DEEP_AUTOMATON_PAYBACK: f64 = 15.0;
-/// The same for tables of nine tiles, against those of eight.
-const NINTH_TILE_PAYBACK: f64 = 4.0;
 
 /// What the automaton that goes with these tables may take to build. It grows with what they take.
 fn automaton_seconds(plan: &Plan) -> f64 {
@@ -38,6 +36,12 @@ fn automaton_seconds(plan: &Plan) -> f64 {
 /// The depth of the automaton that goes with these tables, unless a deep one does.
 fn duplicate_depth(plan: &Plan) -> usize {
     Automaton::depth_for(plan.size(), automaton_seconds(plan))
+}
+
+/// The depth of a deep automaton that is worth having. It misses the processor's cache, which only pays where a node has
+/// a pool's many look-ups.
+fn deep_depth(plan: &Plan) -> Option<usize> {
+    Automaton::deep_depth_for(plan.size(), automaton_seconds(plan)).filter(|_| plan.is_tailored())
 }
 
 /// A heuristic that is not loaded.
@@ -72,7 +76,6 @@ impl Candidate {
                     seconds += cost.build_seconds + cost.spill_seconds(settings.builder().memory);
                     bytes = bytes.max(cost.least_build_bytes + cost.file_bytes);
                 }
-                seconds *= if plan.has_ninth() { NINTH_TILE_PAYBACK } else { 1.0 };
                 if let Some(depth) = self.missing_automaton(settings) {
                     let cost = Automaton::deep_cost(plan.size(), depth);
                     seconds += DEEP_AUTOMATON_PAYBACK * cost.build_seconds;
@@ -85,14 +88,9 @@ impl Candidate {
     }
 
     /// The depth of its automaton, if that is deep and has yet to be built.
-    fn missing_automaton(&self, settings: &Settings) -> Option<usize> {
+    pub(super) fn missing_automaton(&self, settings: &Settings) -> Option<usize> {
         let Self::Patterns(_, plan, deep) = self else { return None };
         deep.filter(|&depth| !settings.cache.holds(&Automaton::file_name(plan.size(), depth)))
-    }
-
-    /// Whether it gains so little on the candidate before it that only a search with that one can show it to pay.
-    pub(super) fn is_marginal(&self, settings: &Settings) -> bool {
-        matches!(self, Self::Patterns(_, plan, _) if plan.has_ninth()) || self.missing_automaton(settings).is_some()
     }
 
     pub(super) fn resident_bytes(&self) -> u64 {
@@ -259,16 +257,13 @@ fn with_patterns(frame: &Frame, heuristic: Heuristic, settings: &Settings) -> Re
         }
     };
     let with_automata = |plan: Plan| {
-        let deep = Automaton::deep_depth_for(size, automaton_seconds(&plan))
-            .filter(|_| settings.duplicate_pruning && !is_baseline);
+        let deep = deep_depth(&plan).filter(|_| settings.duplicate_pruning);
         [None].into_iter().chain(deep.map(Some)).map(move |deep| Candidate::Patterns(heuristic, plan.clone(), deep))
     };
     let mut all: Vec<Candidate> = plans.into_iter().flat_map(with_automata).collect();
-    // Where the strongest is taken with no search to judge by, a marginal one would seldom pay.
-    if settings.catalogue.is_some() {
+    // Where the strongest is taken with no search to judge by, building a deep automaton would seldom pay.
+    if settings.catalogue.is_some() || settings.heuristic != Heuristic::Auto {
         all.retain(|candidate| candidate.missing_automaton(settings).is_none());
-    } else if settings.heuristic != Heuristic::Auto {
-        all.retain(|candidate| !candidate.is_marginal(settings));
     }
     Ok(all)
 }
@@ -291,7 +286,7 @@ pub(crate) fn user_plan(frame: &Frame, catalogue: &Catalogue) -> Result<Plan> {
 /// Makes sure that the cache has the automata that go with these tables, as far as they fit in memory.
 pub(crate) fn ensure_automata(plan: &Plan, settings: &Settings, control: &Control) -> Result<()> {
     let fits = |&depth: &usize| BASE_BYTES + Automaton::deep_cost(plan.size(), depth).build_bytes <= settings.memory;
-    let deep = Automaton::deep_depth_for(plan.size(), automaton_seconds(plan)).filter(fits);
+    let deep = deep_depth(plan).filter(fits);
     let open = |depth| Automaton::open(plan.size(), depth, &settings.cache, control).map(drop);
     [duplicate_depth(plan)].into_iter().chain(deep).try_for_each(open)
 }
@@ -334,7 +329,7 @@ pub(crate) fn evaluator_for(
     let mut fitting = candidates(frame, &settings, question)?;
     if settings.catalogue.is_none() && matches!(settings.heuristic, Heuristic::Auto | Heuristic::ZeroAware) {
         fitting = candidates(frame, &Settings { heuristic: Heuristic::Auto, ..settings.clone() }, question)?;
-        fitting.retain(|(candidate, _)| !candidate.is_pool() && !candidate.is_marginal(&settings));
+        fitting.retain(|(candidate, _)| !candidate.is_pool());
     }
     let (candidate, _) = fitting.pop().expect("a heuristic without tables always fits");
     let evaluator = match &candidate {
@@ -342,4 +337,26 @@ pub(crate) fn evaluator_for(
         _ => Evaluator::Other(Box::new(candidate.open(frame, &settings, control)?)),
     };
     Ok((candidate.name(), evaluator, settings.spare_bytes(candidate.resident_bytes())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{runtime::store::Cache, tiles::tests::size};
+
+    #[test]
+    fn a_named_heuristic_takes_a_deep_automaton_only_from_the_cache() {
+        let (dir, frame) = (tempfile::tempdir().unwrap(), Frame::with_blank_on(size(5, 5), 0));
+        let strongest = |heuristic, duplicate_pruning| {
+            let cache = Cache::at(dir.path());
+            let settings = Settings { heuristic, duplicate_pruning, memory: 16 << 30, cache, ..Settings::default() };
+            match candidates(&frame, &settings, Question::default()).unwrap().pop() {
+                Some((Candidate::Patterns(_, _, deep), _)) => deep,
+                _ => panic!("tables fit"),
+            }
+        };
+        assert_eq!([strongest(Heuristic::Auto, true), strongest(Heuristic::ZeroAware, true)], [Some(18), None]);
+        std::fs::write(dir.path().join(Automaton::file_name(frame.size(), 18)), "cached").unwrap();
+        assert_eq!([strongest(Heuristic::ZeroAware, true), strongest(Heuristic::ZeroAware, false)], [Some(18), None]);
+    }
 }

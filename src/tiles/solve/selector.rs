@@ -16,8 +16,6 @@ use crate::{
 const FREE_SECONDS: f64 = 0.1;
 /// A pool of tables helps only large iterations, so many easy boards never justify one.
 const NODES_WORTH_A_POOL: u64 = 2_000_000;
-/// It takes many large batches to repay a heuristic that costs more than this.
-const FAR_OFF_SECONDS: f64 = 30.0;
 
 pub(super) struct HeuristicSelector {
     frame: Frame,
@@ -55,7 +53,8 @@ impl HeuristicSelector {
         let pays = |at: usize, (candidate, cost): &(Candidate, Cost), settings: &Settings| {
             cost.seconds <= affordable
                 && (are_hard || !candidate.is_pool())
-                && (at == 1 || !candidate.is_marginal(settings))
+// A deep automaton gains so little that only a search with the same tables can show it to pay.
+ && (at == 1 || candidate.missing_automaton(settings).is_none())
         };
         while let Some(stronger) =
             (1..self.candidates.len()).rfind(|&at| pays(at, &self.candidates[at], &self.settings))
@@ -104,13 +103,9 @@ impl HeuristicSelector {
     /// How many boards to start at once: few while their cost is still deciding whether to change.
     pub(super) fn batch_size(&self) -> usize {
         // Easy boards never lead to a pool, and hard ones soon leave the batch.
-        let stronger = || self.candidates[1..].iter().filter(|(candidate, _)| !candidate.is_pool());
-        let is_far_off = |(candidate, cost): &(Candidate, Cost)| {
-            cost.seconds > FAR_OFF_SECONDS && candidate.is_marginal(&self.settings)
-        };
-        match (self.current(), stronger().next().is_some()) {
+        let may_change = self.candidates[1..].iter().any(|(candidate, _)| !candidate.is_pool());
+        match (self.current(), may_change) {
             (Candidate::Patterns(Heuristic::ZeroAware, ..), false) => usize::MAX,
-            (Candidate::Patterns(Heuristic::ZeroAware, ..), true) if stronger().all(is_far_off) => 1 << 14,
             (_, false) => 64,
             (Candidate::MultiTile(_), true) => self.boards.clamp(4, 64) as usize,
             (_, true) => self.boards.clamp(4, 256) as usize,

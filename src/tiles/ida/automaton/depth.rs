@@ -49,11 +49,14 @@ impl Automaton {
         depth_within(size, most_walks.min(seconds / SECONDS_PER_WALK))
     }
 
-    /// The same for a deep automaton, if any is worth having and can be built in that time.
+    /// The depth of the board's deep automaton, if it has one that can be built in that time. One of less depth would
+    /// save fewer nodes than its cache misses cost.
     pub(crate) fn deep_depth_for(size: Size, seconds: f64) -> Option<usize> {
-        let depth = depth_within(size, MOST_DEEP_WALKS.min(seconds / SECONDS_PER_DEEP_WALK));
+        let depth = depth_within(size, MOST_DEEP_WALKS);
+        let is_affordable = Self::deep_cost(size, depth).build_seconds <= seconds;
         // The limits on walks are for boards that branch about as 5x5 does.
-        (size.cells() > 16 && size.width().min(size.height()) >= 4 && Self::is_deep(size, depth)).then_some(depth)
+        (size.cells() > 16 && size.width().min(size.height()) >= 4 && Self::is_deep(size, depth) && is_affordable)
+            .then_some(depth)
     }
 
     /// Estimates for a deep automaton.

@@ -235,6 +235,7 @@ impl<'a> Stacks<'a> {
     }
 
     /// The most nodes that one step takes.
+    #[cfg(target_arch = "x86_64")]
     pub(super) fn most_taken(&self) -> usize {
         self.tallies.len() * self.width
     }
