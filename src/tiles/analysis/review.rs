@@ -26,7 +26,7 @@ const STAGE: &str = "analysing";
 const WINDOW: usize = 32;
 const STRIDES: [usize; 4] = [8, 4, 2, 1];
 const WINDOW_NODES: u64 = 2_000_000;
-/// For the optima of all stages. It pays for tables of four tiles on 5x5.
+/// For the optima of all stages. It proves single lines on 5x5.
 const STAGE_ENTRIES: u64 = 64_000_000;
 /// For a first solution of a board that the exact search will soon settle.
 const FEW_NODES: u64 = 20_000;

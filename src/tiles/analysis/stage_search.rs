@@ -15,6 +15,8 @@ use rayon::prelude::*;
 type State = [u8; MOST_TILES + 1];
 
 const MOST_TILES: usize = 15;
+/// Larger tables take longer to build than they save.
+const LARGEST_PATTERN: usize = 3;
 const NO_CELL: u8 = u8::MAX;
 /// A table's entry for a state that is at least this far, or that cannot be solved.
 const FAR: u8 = u8::MAX;
@@ -165,8 +167,7 @@ pub(super) fn solve(task: &Task, played: &[Move], budget: u64, request: &Request
     let mut found = Finding { optimum, best: played.to_vec(), cost: 0 };
     let entries =
         |pattern: usize| (cells as u64).saturating_pow(pattern as u32 + 1).saturating_mul((count + 1 - pattern) as u64);
-    // With all tiles but one in each table, the search is already short.
-    let pattern = (1..count.max(2)).rfind(|&pattern| pattern <= count && entries(pattern) <= budget / 3 * 2);
+    let pattern = (1..=count.min(LARGEST_PATTERN)).rfind(|&pattern| entries(pattern) <= budget / 3 * 2);
     let Some(pattern) = pattern.filter(|_| count <= MOST_TILES && cells < usize::from(NO_CELL)) else { return found };
 
     let next = |cell: usize| Move::ALL.map(|step| task.size.step(cell, step).map_or(NO_CELL, |next| next as u8));

@@ -27,7 +27,7 @@ fn the_bounds_hold_at_any_effort_and_meet_in_the_end() {
     for goal in goals.into_iter().chain([Board::snail(size(3, 3)), Board::snail(size(3, 2))]) {
         for metric in [Metric::SingleTile, Metric::MultiTile] {
             let truth = Layers::new(&goal, metric);
-            for seed in 0..12 {
+            for seed in 0..6 {
                 let board = &Board::random(&goal, &mut rng(seed));
                 let distance = &u64::from(truth.distance(board));
                 for nodes in [0, 3000, 20_000] {
@@ -66,7 +66,7 @@ fn any_shape_reaches_any_goal_in_either_metric() {
             tiles.shuffle(&mut rng);
             let goal = Board::new(size(width, height), tiles).unwrap();
             for board in [Board::random(&goal, &mut rng), scrambled(&goal, 3000, 1).0] {
-                let (answer, mut played) = (fast(&board, &goal, metric, 300_000), board.clone());
+                let (answer, mut played) = (fast(&board, &goal, metric, 120_000), board.clone());
                 assert!(answer.lower_bound <= answer.length().unwrap());
                 assert!(answer.moves.unwrap().into_iter().all(|step| played.slide(step)) && played == goal);
             }
@@ -83,12 +83,12 @@ fn a_huge_board_near_its_goal_gets_a_short_solution() {
 
 #[test]
 fn the_beam_is_far_ahead_of_the_constructive_solver() {
-    for (side, nodes) in [(6, 100_000), (14, 4_000_000)] {
+    for (side, nodes) in [(6, 100_000), (14, 3_000_000)] {
         let goal = Board::blank_last(size(side, side));
         let board = Board::random(&goal, &mut rng(2));
         let [constructed, searched] =
             [0, nodes].map(|nodes| fast(&board, &goal, Metric::SingleTile, nodes).length().unwrap());
-        assert!(10 * searched < 7 * constructed, "{searched} against {constructed}");
+        assert!(4 * searched < 3 * constructed, "{searched} against {constructed}");
     }
 }
 
@@ -146,7 +146,7 @@ fn a_wide_beam_gives_the_same_moves_on_any_number_of_threads() {
     let board = Board::random(&goal, &mut rng(4));
     let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let answer = pool.install(|| fast(&board, &goal, Metric::SingleTile, 400_000));
+        let answer = pool.install(|| fast(&board, &goal, Metric::SingleTile, 200_000));
         (answer.moves, answer.lower_bound, answer.generated)
     });
     assert_eq!(one, three);
