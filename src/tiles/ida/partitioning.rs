@@ -40,17 +40,19 @@ const FIXED_COST: f64 = 1.0;
 impl Engine {
     /// An engine with the partitions that suit this iteration, if there is a choice and the iteration is worth the wait.
     pub(crate) fn repartitioned(&self, labels: &[u32], bound: u32) -> Result<Option<Self>> {
-        self.repartitioned_for(labels, bound, f64::INFINITY)
+        self.repartitioned_for(labels, bound, None)
     }
 
-    /// The same, with no more effort than an iteration of `most_nodes` is worth.
-    pub(super) fn repartitioned_for(&self, labels: &[u32], bound: u32, most_nodes: f64) -> Result<Option<Self>> {
+    /// The same, with the effort that an iteration of `nodes` is worth, if the caller can say.
+    pub(super) fn repartitioned_for(&self, labels: &[u32], bound: u32, nodes: Option<f64>) -> Result<Option<Self>> {
         let Some((tables, _)) = self.tables_of_bits() else { return Ok(None) };
         // A sample keeps its values in bytes.
         let Some(pool) = tables.pool().filter(|_| bound < u8::MAX.into()) else { return Ok(None) };
         let mut rng = ChaCha8Rng::seed_from_u64(bound.into());
-        let pilot = Sample::draw(self, labels, bound, (PILOT_WIDTH, false), &mut rng)?;
-        let nodes = most_nodes.min(pilot.total().generated as f64);
+        let nodes = match nodes {
+            Some(nodes) => nodes,
+            None => Sample::draw(self, labels, bound, (PILOT_WIDTH, false), &mut rng)?.total().generated as f64,
+        };
         let cost = DRAWING + READING * pool.parts.len() as f64;
         // A kept node has a byte for each pattern and a bit for each partition.
         let kept_bytes = pool.parts.len() + pool.partitions.len() / 8;
@@ -86,7 +88,7 @@ impl Engine {
         }))
     }
 
-    /// An iteration's generated nodes, to within a factor of about three. Only for tables of bits, as are the next two.
+    /// An iteration's generated nodes, very roughly. Only for tables of bits, as are the next two.
     pub(super) fn pilot_nodes(&self, labels: &[u32], bound: u32) -> Result<f64> {
         Ok(self.sample(labels, bound, 0.0)?.total().generated as f64)
     }

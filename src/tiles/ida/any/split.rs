@@ -16,7 +16,9 @@ use crate::{
 use std::sync::Arc;
 
 /// A backward tree that looks this many times larger at first sight is not looked at again.
-const HOPELESS: f64 = 30.0;
+const HOPELESS: f64 = 100.0;
+/// About what an iteration takes before its partitions are chosen, over what the one before took after.
+const GROWTH: f64 = 10.0;
 
 /// A board seen from one end, with the partitions that suit one iteration.
 struct Side<'a> {
@@ -37,7 +39,7 @@ impl<'a> Side<'a> {
         nodes: f64,
     ) -> Result<Self> {
         let labels = reversal.as_ref().map_or(labels, |reversal| &reversal.labels);
-        let own = own.as_ref().unwrap_or(base).repartitioned_for(labels, bound, nodes)?.or(own);
+        let own = own.as_ref().unwrap_or(base).repartitioned_for(labels, bound, Some(nodes))?.or(own);
         Ok(Self { root: own.as_ref().unwrap_or(base).root(labels)?, base, own, reversal, nodes })
     }
 
@@ -85,12 +87,13 @@ pub(crate) fn split_iteration(
         Ok(())
     };
     if needs_dives(state, bound) {
-        dives(state, &sides(engine, labels, bound.saturating_sub(2), share.shard)?, bound)?;
+        let sides = sides(engine, labels, state, bound.saturating_sub(2), share.shard)?;
+        dives(state, &sides, bound)?;
     }
     if !needs(state, bound, Pass::Any(Direction::Forward)) {
         return Ok(());
     }
-    let sides = sides(engine, labels, bound, share.shard)?;
+    let sides = sides(engine, labels, state, bound, share.shard)?;
     if let Some(side) = choose(&sides, state, bound).filter(|_| share.monitor.check().is_ok()) {
         let has_begun = |side: &&Side| state.rounds.contains_key(&(bound, Pass::Any(side.direction())));
         // Work that was saved with other tables, or by shards, is not thrown away.
@@ -104,23 +107,33 @@ pub(crate) fn split_iteration(
 }
 
 /// The sides that this process can search from, the cheapest at `bound` first.
-fn sides<'a>(engine: &'a Engine, labels: &[u32], bound: u32, shard: Shard) -> Result<Vec<Side<'a>>> {
+fn sides<'a>(
+    engine: &'a Engine,
+    labels: &[u32],
+    state: &SearchState,
+    bound: u32,
+    shard: Shard,
+) -> Result<Vec<Side<'a>>> {
     let forward = |nodes| Side::new((engine, None), (labels, None), bound, nodes);
     if engine.tables_of_bits().is_none() {
         return Ok(vec![forward(0.0)?]);
     }
     let (nodes, reversal) = (engine.pilot_nodes(labels, bound)?, Reversal::new(engine.size, engine.home, labels));
     // Shards may hold different tables. They could not agree on a direction, and must all search the same tree.
-    let Some(backward) = (shard == Shard::WHOLE).then(|| engine.rehomed(reversal.home)).flatten() else {
+    if shard != Shard::WHOLE {
         return Ok(vec![forward(nodes)?]);
-    };
+    }
+    // A pilot sample often misses most of a tree, and the iteration before does not.
+    let before = state.iterations.iter().find(|iteration| iteration.0 + 2 == bound);
+    let least = before.map_or(0.0, |before| GROWTH * before.1.generated as f64);
+    let nodes = nodes.max(least);
+    let Some(backward) = engine.rehomed(reversal.home) else { return Ok(vec![forward(nodes)?]) };
     let backward = backward.with_strongest_partitions(&reversal.labels)?.unwrap_or(backward);
     let backward_nodes = backward.pilot_nodes(&reversal.labels, bound)?;
     if backward_nodes > HOPELESS * nodes {
         return Ok(vec![forward(nodes)?]);
     }
-    // Only one of the two samples will be repaid.
-    let nodes = nodes.min(backward_nodes) / 2.0;
+    let nodes = nodes.min(backward_nodes).max(least);
     let mut sides = vec![forward(nodes)?, Side::new((engine, Some(backward)), (labels, Some(reversal)), bound, nodes)?];
     let time = |side: &Side| side.engine().predicted_time(&side.root.labels, bound, nodes);
     if time(&sides[1])? < time(&sides[0])? {

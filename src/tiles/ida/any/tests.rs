@@ -11,7 +11,7 @@ use crate::{
             slice::{End, Slice},
             tests::{engine, tables, unlimited},
         },
-        pdb::Entries,
+        pdb::{Catalogue, Entries, PdbBuilder},
         tests::{Truth, rng, size},
     },
 };
@@ -135,6 +135,32 @@ fn shards_with_different_tables_finish_what_one_process_began() {
             assert!(solution.0.len() == distance as usize && solves(&frame, board, &solution), "{board}");
         }
     }
+}
+
+#[test]
+fn a_pool_serves_other_cells_of_the_blank() {
+    let dir = tempfile::tempdir().unwrap();
+    let (cache, goal) = (Cache::at(dir.path()), Board::blank_first(size(4, 2)));
+    let (frame, truth) = (Frame::new(&goal), Truth::new(&goal));
+    let pool = Catalogue::parse("test", "tailored\n_abb\naabb\npartition\n_aaa\nbbbb\npartition\n_baa\nbbba").unwrap();
+    let tables = pool.plan().open(&PdbBuilder::new(cache.clone(), u64::MAX), &Control::default()).unwrap();
+    let engine = engine(&frame, LoadedHeuristic::ZeroAware(tables), 6, &cache);
+    assert!(engine.rehomed(1).is_some());
+    for board in truth.boards(997) {
+        let solution = Journal::default().run(&engine, &frame.labels(&board), Shard::WHOLE, u64::MAX).solution.unwrap();
+        assert!(
+            Some(solution.0.len() as u32) == truth.distance(&board) && solves(&frame, &board, &solution),
+            "{board}"
+        );
+    }
+}
+
+#[test]
+fn three_small_tables_let_7_8_search_backward() {
+    let plan = Catalogue::parse("test", "_aaa\naaaa\nbbbb\nbbbb").unwrap().plan();
+    let stocked = plan.stocked_for_other_homes();
+    let added: Vec<usize> = stocked.patterns()[plan.patterns().len()..].iter().map(|pattern| pattern.tiles()).collect();
+    assert_eq!(added, [7, 7, 7]);
 }
 
 fn entry(pass: Pass, unit: usize, end: End) -> Entry {
