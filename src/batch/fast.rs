@@ -41,6 +41,7 @@ impl Batch {
                 window.extend(boards.window(Shard::WHOLE, control)?);
             }
             let Some(last) = window.last().map(|entry| entry.number) else { return Ok(()) };
+            self.admit(&window)?;
             // A limit can be shared out only among a known number of boards. One more read tells whether there are more.
             let is_open = boards.would_wait();
             ahead = if is_open { None } else { boards.next(control)? };

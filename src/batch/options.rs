@@ -29,6 +29,7 @@ pub struct Batch {
     pub(super) question: Question,
     pub(super) limits: Limits,
     pub(super) fast: bool,
+    pub(super) certify: bool,
     pub(super) weight: Option<f64>,
     pub(super) notation: Notation,
     pub(super) work_dir: Option<PathBuf>,
@@ -53,6 +54,7 @@ impl Batch {
             question: Question::default(),
             limits: Limits::default(),
             fast: false,
+            certify: false,
             weight: None,
             notation: Notation::default(),
             work_dir: None,
@@ -94,6 +96,17 @@ impl Batch {
     /// Gives good solutions and lower bounds at once, for any size. They improve for as long as the limits allow.
     pub fn fast(self, fast: bool) -> Self {
         Self { fast, ..self }
+    }
+
+    /// Gives each answer a [certificate](super::SolveRow::certificate). A board too large for one is then an error.
+    pub fn certify(self, certify: bool) -> Self {
+        Self { certify, ..self }
+    }
+
+    /// Refuses, before any search, a board that needs a certificate and can have none.
+    pub(super) fn admit(&self, window: &[super::boards::Entry]) -> Result<()> {
+        let mut problems = window.iter().filter(|_| self.certify).flat_map(|entry| &entry.problem);
+        problems.try_for_each(|problem| crate::tiles::certificate::BoardCertificate::check_size(problem.board.size()))
     }
 
     /// Gives solutions that are proved to be at most `weight` times the optimum, as

@@ -1,7 +1,11 @@
 //! What `solve` says of each board of a list.
 
 use super::{Batch, RowStatus, Sink, Summary, boards::Problem};
-use crate::{Answer, Board, Move, Moves, Notation, Result, Size, Status, StopReason, io::Goal, tiles::Metric};
+use crate::{
+    Answer, Board, Move, Moves, Notation, Result, Size, Status, StopReason,
+    io::Goal,
+    tiles::{Metric, certificate::BoardCertificate},
+};
 use itertools::Itertools;
 use serde::{Serialize, Serializer, ser::SerializeMap};
 use std::{borrow::Cow, fmt, sync::Arc};
@@ -38,6 +42,8 @@ pub struct SolveRow {
     pub within: Option<bool>,
     /// Why the board is invalid, unsolvable or stopped. It names options as an [`Error`](crate::Error) does.
     pub message: Option<String>,
+    /// With [`Batch::certify`], unless the board is invalid.
+    pub certificate: Option<Box<BoardCertificate>>,
     notation: Notation,
 }
 
@@ -214,8 +220,11 @@ impl<'a> Reporter<'a> {
         }
         let (length, within) = (answer.length(), limits.within.and_then(|limit| answer.is_within(limit.into())));
         let is_unsolvable = status == Status::Unsolvable;
+        let certify = || BoardCertificate::new(&problem.board, &problem.goal.board(size)?, question.metric, &answer);
+        let certificate = self.batch.certify.then(certify).transpose()?.map(Box::new);
         let all = answer.all;
         self.push(SolveRow {
+            certificate,
             board: Some(problem.board.clone()),
             goal: self.goal.as_ref().map(|known| known.2.clone()),
             length,
@@ -243,6 +252,7 @@ impl<'a> Reporter<'a> {
             id: id.into(),
             status,
             board: None,
+            certificate: None,
             goal: None,
             metric: self.batch.question.metric,
             length: None,

@@ -54,6 +54,7 @@ impl Batch {
         loop {
             let window = boards.window(of_boards, control)?;
             let Some(last) = window.last() else { break };
+            self.admit(&window)?;
             let later = boards.after(&window, of_boards);
             queue.expect(&window, later);
             let limits = Limits { shard: of_subtrees, boards_to_come: later.unwrap_or(0), ..self.limits };

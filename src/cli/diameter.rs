@@ -3,10 +3,11 @@
 use super::{
     Exit,
     options::{GoalArg, JobArgs, MergeArgs, RunArgs},
-    output::{Output, warn},
+    output::{Output, check_destination, refuse_other_formats, warn},
 };
 use optile::{
-    Board, Error, Result, Size, StopReason,
+    Board, Result, Size, StopReason,
+    io::sheet::Format,
     runtime::write_atomic,
     tiles::diameter::{Accounting, Diameter, Findings, Status},
 };
@@ -56,14 +57,15 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     }
     proof = args.at_most.into_iter().fold(proof, Diameter::at_most);
     proof = args.job.work_dir.iter().fold(proof, Diameter::work_dir);
-    let files = Files::new(args.out.as_deref(), args.certificate.as_deref(), args.job.work_dir.as_deref())?;
+    let files =
+        Files::new((args.out.as_deref(), args.json), args.certificate.as_deref(), args.job.work_dir.as_deref())?;
     let findings = within(proof, &files, &args.run, Diameter::prove)?;
     present(&findings, args.json, &files)
 }
 
 /// `optile job merge`: prints what one process would have. While a unit is missing, says which and gives `Exit::Stopped`.
 pub(super) fn merge(args: &MergeArgs) -> Result<Exit> {
-    let files = Files::new(args.out.as_deref(), args.certificate.as_deref(), None)?;
+    let files = Files::new((args.out.as_deref(), args.json), args.certificate.as_deref(), None)?;
     let findings = within(Diameter::of_folder(&args.dir)?, &files, &args.run, Diameter::merge)?;
     present(&findings, args.json, &files)
 }
@@ -81,23 +83,16 @@ struct Files<'a> {
 }
 
 impl<'a> Files<'a> {
-    fn new(summary: Option<&'a Path>, paths: Option<&'a Path>, work_dir: Option<&Path>) -> Result<Self> {
+    fn new(
+        (summary, as_json): (Option<&'a Path>, bool),
+        paths: Option<&'a Path>,
+        work_dir: Option<&Path>,
+    ) -> Result<Self> {
+        refuse_other_formats(summary.filter(|_| !as_json), "a JSON certificate", &[Format::Json, Format::JsonLines])?;
         for (flag, path) in [("--out", summary), ("--certificate", paths)] {
-            path.map_or(Ok(()), |path| check_destination(flag, path, work_dir))?;
+            check_destination(flag, path, work_dir)?;
         }
         Ok(Files { summary, paths })
-    }
-}
-
-/// A mistyped name should fail before the proof, not after it.
-fn check_destination(flag: &str, path: &Path, work_dir: Option<&Path>) -> Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir());
-    match folder {
-        _ if path.is_dir() => Err(Error::input(flag, format!("{} is a folder; name a file", path.display()))),
-        // The job is about to make that one.
-        Some(folder) if work_dir.is_some_and(|dir| dir.starts_with(folder)) => Ok(()),
-        Some(folder) => Err(Error::input(flag, format!("the folder {} does not exist", folder.display()))),
-        None => Output::to(Some(path)).map(drop),
     }
 }
 

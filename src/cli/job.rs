@@ -49,10 +49,10 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         }
         Action::Merge(args) => match jobs::kind(&args.dir)? {
             Kind::Diameter => diameter::merge(&args),
+            Kind::Solve => solve::merge(&args),
             kind if args.certificate.is_some() => {
                 Err(Error::input("--certificate", format!("a {kind} job has none to write")))
             }
-            Kind::Solve => solve::merge(&args),
             Kind::Bench => bench::merge(&args),
             Kind::Bfs => bfs::merge(&args),
             other => Err(other.nothing_to_merge(&args.dir)),

@@ -54,7 +54,7 @@ pub(super) struct MergeArgs {
     /// Write what the job's own --out would
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
-    /// For a diameter job: write what its own --certificate would
+    /// For a solve or diameter job: write what its own --certificate would
     #[arg(long, value_name = "FILE")]
     pub certificate: Option<PathBuf>,
     /// For a solve job: whose direction the letters name

@@ -145,3 +145,15 @@ pub(super) fn with_flags(message: &str) -> String {
         value.map_or_else(|| flag.clone(), |value| format!("{flag} {value}"))
     })
 }
+
+/// A mistyped name should fail before the search, not after it.
+pub(super) fn check_destination(flag: &str, path: Option<&Path>, work_dir: Option<&Path>) -> Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    match path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        _ if path.is_dir() => Err(Error::input(flag, format!("{} is a folder; name a file", path.display()))),
+        // The job is about to make that one.
+        Some(folder) if work_dir.is_some_and(|dir| dir.starts_with(folder)) => Ok(()),
+        Some(folder) => Err(Error::input(flag, format!("the folder {} does not exist", folder.display()))),
+        None => Output::to(Some(path)).map(drop),
+    }
+}

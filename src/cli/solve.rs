@@ -12,11 +12,11 @@ use optile::{
     batch::{Batch, RowStatus, Sink, Solutions, SolveRow, shown_id},
     io::sheet::Sheet,
     runtime::units::parse_count,
-    tiles::Metric,
+    tiles::{Metric, certificate::BoardCertificate},
 };
 use std::{
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
     sync::Arc,
 };
 
@@ -48,6 +48,9 @@ pub(super) struct Args {
     /// With --all, list only the first N. The count is still of all
     #[arg(long, value_name = "N", default_value = "100000", value_parser = parse_count, requires = "all")]
     max_solutions: u64,
+    /// Write the moves and the lower bound, for `optile check` to prove again
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
     /// Whose direction the letters name
     #[arg(long, default_value = "tile")]
     notation: Notation,
@@ -56,7 +59,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let Args { within, fast, weight, all, count, max_solutions, notation, search } = args;
+    let Args { within, fast, weight, all, count, max_solutions, certificate, notation, search } = args;
     let (run, mut batch) = search.start()?;
     if !(search.any || fast || weight.is_some() || all || count) && search.metric == Metric::SingleTile {
         run.mention_if_long("--any is faster: it takes any shortest solution, not the first in move order");
@@ -67,11 +70,13 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     } else if all {
         batch = batch.all(max_solutions.try_into().unwrap_or(usize::MAX));
     }
+    batch = batch.certify(certificate.is_some());
+    output::check_destination("--certificate", certificate.as_deref(), search.job.work_dir.as_deref())?;
     let is_job = search.job.work_dir.is_some();
     let (boards, mut printer) =
         (search.list.boards(notation)?, Printer::new(search.out.as_deref(), search.json, is_job)?);
     let summary = batch.solve(boards, &mut printer)?;
-    printer.results.finish(summary.is_partial)?;
+    printer.finish(summary.is_partial, certificate.as_deref())?;
     let exit = Exit::from(&summary);
     if exit == Exit::Stopped && !fast && weight.is_none() {
         warn(match (is_job, summary.awaits_shards) {
@@ -87,10 +92,10 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 
 pub(super) fn merge(args: &MergeArgs) -> Result<Exit> {
     let (run, mut printer) = (args.run.start()?, Printer::new(args.out.as_deref(), args.json, true)?);
-    let batch = Batch::new().notation(args.notation).control(run.control.clone());
+    let batch = Batch::new().notation(args.notation).certify(args.certificate.is_some()).control(run.control.clone());
     let summary = batch.merge_solve(&args.dir, &mut printer)?;
     // A merge has every board, however far the job has come.
-    printer.results.finish(false)?;
+    printer.finish(false, args.certificate.as_deref())?;
     Ok(Exit::from(&summary))
 }
 
@@ -98,18 +103,32 @@ struct Printer {
     results: Results,
     /// The goal that the text last named.
     goal: Option<(Size, Arc<str>)>,
+    certificates: Vec<BoardCertificate>,
 }
 
 impl Printer {
     fn new(path: Option<&Path>, json: bool, is_job: bool) -> Result<Self> {
         let sheet = output::format(path, json).map(|format| Sheet::new(format, "Solutions", SolveRow::COLUMNS));
-        Ok(Self { results: Results::new(path, sheet, is_job)?, goal: None })
+        Ok(Self { results: Results::new(path, sheet, is_job)?, goal: None, certificates: Vec::new() })
+    }
+
+    fn finish(self, is_partial: bool, certificate: Option<&Path>) -> Result<()> {
+        self.results.finish(is_partial)?;
+        match certificate {
+            Some(path) if self.certificates.is_empty() => {
+                warn(&format!("{} was not written: no board was answered", path.display()))
+            }
+            Some(path) => BoardCertificate::write(&self.certificates, path)?,
+            None => {}
+        }
+        Ok(())
     }
 }
 
 impl Sink<SolveRow> for Printer {
     fn push(&mut self, mut row: SolveRow) -> Result<()> {
         row.message = row.message.as_deref().map(with_flags);
+        self.certificates.extend(row.certificate.take().map(|certificate| *certificate));
         if row.status == RowStatus::Invalid {
             self.results.flush()?;
             warn(row.message.as_deref().unwrap_or_default());

@@ -14,6 +14,7 @@
 //! ```
 
 use crate::{Answer, Board, Error, Metric, Result, Size, runtime::write_atomic};
+use itertools::Itertools;
 use serde::Serialize;
 use std::{fmt, path::Path};
 
@@ -76,12 +77,19 @@ impl BoardCertificate {
         })
     }
 
-    /// Writes the whole file, or leaves the old one.
+    /// Writes one certificate, or several as a list. It writes the whole file, or leaves the old one.
     ///
     /// # Errors
     /// [`Error::Io`].
-    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        write_atomic(path.as_ref(), |file| writeln!(file, "{self}"))
+    pub fn write(certificates: &[Self], path: impl AsRef<Path>) -> Result<()> {
+        write_atomic(path.as_ref(), |file| match certificates {
+            [one] => writeln!(file, "{one}"),
+            all => writeln!(
+                file,
+                "{{\"kind\":\"boards\",\"version\":{VERSION},\"boards\":[\n{}\n]}}",
+                all.iter().format(",\n")
+            ),
+        })
     }
 }
 

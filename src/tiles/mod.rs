@@ -14,7 +14,6 @@ pub(crate) mod ida;
 pub(crate) mod layers;
 pub mod learning;
 mod moves;
-pub(crate) mod narrow;
 mod packed;
 pub mod pdb;
 mod size;

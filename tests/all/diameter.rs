@@ -340,6 +340,7 @@ fn bad_requests_are_refused_at_once() {
         ("--size 4x4 --memory 100M", "raise --memory"),
         ("--size 4x3 --memory 24M", "raise --memory"),
         ("--size 4x4 --certificate no/such/folder/proof.paths", "does not exist"),
+        ("--size 4x4 --out proof.csv", "must not end in .csv"),
         ("--size 3x3 --goal 1,2,3,0", "--goal"),
         ("--size 3x3 --at-most -1", "--at-most"),
         ("--size 3x3 --at-most 31 --antipodes", "cannot be used with"),

@@ -7,6 +7,7 @@ mod bfs;
 mod bfs_faults;
 mod bounds;
 mod browser;
+mod certificates;
 mod common;
 mod diameter;
 mod estimate;

@@ -2,7 +2,7 @@
 //! the format.
 
 use crate::{
-    Limits, Report, Verdict,
+    Failure, Limits, Report, Verdict,
     json::unread_fields,
     tiles::{Board, Bound, Metric, lower_bounds},
 };
@@ -27,7 +27,25 @@ struct Certificate {
     blank_moves: Option<String>,
 }
 
+/// Checks each board's certificate in a list.
+pub(crate) fn check_list(json: &Value, limits: &Limits) -> Verdict {
+    ensure!(json["version"] == VERSION, "its version is {}, and this optile reads version {VERSION}", json["version"]);
+    let boards = json["boards"].as_array().filter(|boards| !boards.is_empty()).ok_or("it has no list of boards")?;
+    let read = json!({ "kind": "boards", "version": VERSION, "boards": boards });
+    let mut all = Report { facts: Vec::new(), assumes: unread_fields(json, &read) };
+    for (board, number) in boards.iter().zip(1..) {
+        let report = check(board, limits).map_err(|failure| match failure {
+            Failure::Refused(fault) => format!("board {number}: {fault}").into(),
+            limit => limit,
+        })?;
+        all.facts.extend(report.facts);
+        all.assumes.extend(report.assumes);
+    }
+    Ok(all)
+}
+
 pub(crate) fn check(json: &Value, limits: &Limits) -> Verdict {
+    ensure!(json["kind"] == "board", "its kind is {}, not \"board\"", json["kind"]);
     ensure!(json["version"] == VERSION, "its version is {}, and this optile reads version {VERSION}", json["version"]);
     let claim = Certificate::deserialize(json).map_err(|cause| format!("it is not a board's certificate: {cause}"))?;
     let Certificate { width, height, tiles, goal, lower_bound, .. } = &claim;

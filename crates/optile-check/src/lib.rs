@@ -40,6 +40,7 @@ pub fn certificate_within(certificate: &serde_json::Value, limits: &Limits) -> V
     match certificate["kind"].as_str() {
         Some("board") => board::check(certificate, limits),
         Some("steiner") => steiner::check(certificate, limits),
+        Some("boards") => board::check_list(certificate, limits),
         Some("diameter") => diameter::check(certificate, limits),
         _ => {
             Err(format!("expected the kind \"board\", \"steiner\" or \"diameter\", found {}", certificate["kind"])

@@ -3,21 +3,20 @@
 //! With a limited width it is a beam. With none it is exhaustive, and far cheaper than IDA* on these boards, where very
 //! many paths lead to each position.
 
-use super::split::{MOVES, Split};
-use crate::{
-    Control, Move, Result,
-    runtime::cpu,
-    tiles::narrow::{Entries, MAX_CELLS, NarrowTables, Placement},
+use super::{
+    narrow::{Entries, NarrowTables, Placement},
+    split::{MAX_CELLS, MOVES, Split},
 };
+use crate::{Control, Error, Move, Result, runtime::cpu};
 
 /// The longest solution that a node can hold.
 pub(super) const MAX_MOVES: u32 = 255;
 /// The beams that are tried before an exhaustive search.
-pub(super) const WIDTHS: [usize; 6] = [8, 32, 128, 512, 2048, 8192];
+const WIDTHS: [usize; 7] = [8, 32, 128, 512, 2048, 8192, 32_768];
 /// Parents whose children's table reads overlap.
 const CHUNK: usize = 32;
 
-pub(super) enum Outcome {
+enum Outcome {
     Solved(Vec<Move>),
     /// There is no solution within the bound.
     Exhausted,
@@ -54,29 +53,42 @@ impl<'a> BreadthSearch<'a> {
         Ok(BreadthSearch { split, tables, steps, room, control })
     }
 
+    fn placement(&self, position: &[u8]) -> Placement {
+        let labels: [u32; MAX_CELLS] = std::array::from_fn(|cell| position.get(cell).map_or(0, |&home| home.into()));
+        self.tables.placement(&labels[..position.len()])
+    }
+
     /// A lower bound, and a finer score of how far the position looks.
     pub fn estimate(&self, position: &[u8]) -> (u32, u32) {
-        let placement = self.tables.placement(|cell| position[cell].into());
+        let placement = self.placement(position);
         self.tables.evaluate(&placement, self.tables.entries(&placement))
     }
 
     /// A solution of at most `bound` moves if there is one, and else an optimal one. The bound has the position's parity.
     pub fn settle(&self, position: &[u8], mut bound: u32) -> Result<Vec<Move>> {
         loop {
-            for width in WIDTHS.into_iter().chain([usize::MAX]) {
-                match self.search(position, bound, width)? {
-                    Outcome::Solved(moves) => return Ok(moves),
-                    Outcome::Exhausted => break,
-                    Outcome::Unknown => {}
-                }
+            match self.within(position, bound)? {
+                Some(moves) => return Ok(moves),
+                None => bound += 2,
             }
-            bound += 2;
         }
     }
 
+    /// A solution of at most `bound` moves, unless there is none. Ever wider beams come before the exhaustive search.
+    pub fn within(&self, position: &[u8], bound: u32) -> Result<Option<Vec<Move>>> {
+        for width in WIDTHS.into_iter().chain([usize::MAX]) {
+            match self.search(position, bound, width)? {
+                Outcome::Solved(moves) => return Ok(Some(moves)),
+                Outcome::Exhausted => return Ok(None),
+                Outcome::Unknown => {}
+            }
+        }
+        Err(Error::Limit(format!("a position of this proof needs more than {MAX_MOVES} moves")))
+    }
+
     /// Looks for a solution within `bound`, keeping the best `width` nodes of each layer.
-    pub fn search(&self, position: &[u8], bound: u32, width: usize) -> Result<Outcome> {
-        let placement = self.tables.placement(|cell| position[cell].into());
+    fn search(&self, position: &[u8], bound: u32, width: usize) -> Result<Outcome> {
+        let placement = self.placement(position);
         let score = self.estimate(position).1 as u16;
         let mut root = Node { placement, labels: [0; MAX_CELLS], closed: 0, score, path: [0; 64] };
         root.labels[..position.len()].copy_from_slice(position);
@@ -134,8 +146,11 @@ impl<'a> BreadthSearch<'a> {
                     let Some(cell) = cell.filter(|_| parent.closed >> direction & 1 == 0) else { continue };
                     let mut child = Node { closed: 1 << (direction ^ 1), ..*parent };
                     child.labels.swap(blank, cell);
+                    let labels = child.labels.map(u32::from);
+                    let after = self.tables.after(&parent.placement, &labels, (cell, blank), bound - length - 1);
+                    let Some(placement) = after else { continue };
+                    child.placement = placement;
                     child.path[length as usize / 4] |= (direction as u8) << (length % 4 * 2);
-                    child.placement = self.tables.after(&parent.placement, |at| child.labels[at].into(), cell, blank);
                     let entries = self.tables.entries(&child.placement);
                     entries.into_iter().for_each(|entry| cpu::prefetch(entry));
                     children.push((child, entries));

@@ -2,7 +2,7 @@
 //! prove their lower bounds.
 
 use super::{
-    breadth::{BreadthSearch, MAX_MOVES, Outcome, WIDTHS},
+    breadth::{BreadthSearch, MAX_MOVES},
     puzzle::{Puzzle, Witness},
     split::Cells,
 };
@@ -23,8 +23,6 @@ struct Candidate {
     score: u32,
     /// The shortest solution known.
     moves: Vec<Move>,
-    /// How many of the beams have failed to shorten it.
-    beams: usize,
 }
 
 pub(super) struct Climb<'a> {
@@ -41,48 +39,24 @@ impl<'a> Climb<'a> {
         Climb { puzzle, search, control, candidates: Vec::new(), proposed: HashSet::new(), rounds: 0 }
     }
 
-    /// The farthest of one round of proposals, solved optimally. Ever wider beams shorten the longest solution in hand,
-    /// until one withstands an exhaustive search.
-    pub fn farthest(&mut self) -> Result<Witness> {
-        self.propose()?;
-        loop {
-            let best = self.candidates.iter().position_max_by_key(|candidate| (candidate.moves.len(), candidate.beams));
-            let best = best.expect("every run meets a solvable position");
-            if let Some(witness) = self.attempt(best, self.candidates[best].moves.len() as u32)? {
-                return Ok(witness);
-            }
-        }
-    }
-
     /// One search toward a lower bound above `known`, on the position that looks farthest, where a proof is cheapest.
     pub fn raise(&mut self, known: u32) -> Result<Option<Witness>> {
         self.candidates.retain(|candidate| candidate.moves.len() as u32 > known);
         let Some(best) = self.candidates.iter().position_max_by_key(|candidate| candidate.score) else {
             return self.propose().map(|()| None);
         };
-        let position = &self.candidates[best].position;
-        let least = self.search.estimate(position).0.max(known + 1);
-        // Beams would only repeat the work of a search that is meant to fail.
-        self.candidates[best].beams = WIDTHS.len();
-        self.attempt(best, least + (least + self.puzzle.split.parity_of(&self.candidates[best].position)) % 2)
-    }
-
-    /// Looks for a solution of fewer than `length` moves with the candidate's next beam, or after the last with no limit.
-    fn attempt(&mut self, candidate: usize, length: u32) -> Result<Option<Witness>> {
-        let candidate = &mut self.candidates[candidate];
-        let detail = format!("trying for {length} moves");
-        self.control.report(Progress::new("seeking a distant position", 0, 0).detail(detail));
-        let width = WIDTHS.get(candidate.beams).copied().unwrap_or(usize::MAX);
-        let search = |bound| self.search.search(&candidate.position, bound, width);
-        match length.checked_sub(2).map_or(Ok(Outcome::Exhausted), search)? {
-            Outcome::Solved(moves) => candidate.moves = moves,
-            Outcome::Unknown => candidate.beams += 1,
-            Outcome::Exhausted => {
-                let solved = self.puzzle.confirmed(&candidate.position, &candidate.moves)?;
-                return Ok(Some(Witness { at_least: (length < solved.length()).then_some(length), solved }));
-            }
+        let candidate = &mut self.candidates[best];
+        let least = self.search.estimate(&candidate.position).0.max(known + 1);
+        let length = least + (least + self.puzzle.split.parity_of(&candidate.position)) % 2;
+        self.control
+            .report(Progress::new("seeking a distant position", 0, 0).detail(format!("trying for {length} moves")));
+        let shorter = length.checked_sub(2).map_or(Ok(None), |bound| self.search.within(&candidate.position, bound))?;
+        if let Some(moves) = shorter {
+            candidate.moves = moves;
+            return Ok(None);
         }
-        Ok(None)
+        let solved = self.puzzle.confirmed(&candidate.position, &candidate.moves)?;
+        Ok(Some(Witness { at_least: (length < solved.length()).then_some(length), solved }))
     }
 
     fn propose(&mut self) -> Result<()> {
@@ -92,7 +66,7 @@ impl<'a> Climb<'a> {
         found.retain(|(_, position)| self.proposed.insert(position.clone()));
         let solve = |(score, position): (u32, Cells)| {
             let moves = self.search.settle(&position, MAX_MOVES - 1 + self.puzzle.split.parity_of(&position))?;
-            Ok(Candidate { position, score, moves, beams: 0 })
+            Ok(Candidate { position, score, moves })
         };
         self.candidates = found.into_par_iter().map(solve).collect::<Result<_>>()?;
         Ok(())
@@ -115,7 +89,7 @@ impl<'a> Climb<'a> {
             let [a, b] = [(); 2].map(|()| rng.random_range(0..position.len()));
             position.swap(a, b);
             let (next, temperature) =
-                (self.search.estimate(&position).1, 3.0 - 2.5 * f64::from(turn) / f64::from(SWAPS));
+                (self.search.estimate(&position).1, 6.0 - 5.0 * f64::from(turn) / f64::from(SWAPS));
             if rng.random::<f64>() < ((f64::from(next) - f64::from(score)) / temperature).exp() {
                 score = next;
             } else {

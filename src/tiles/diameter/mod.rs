@@ -27,6 +27,7 @@ mod descents;
 mod findings;
 mod journal;
 mod move_tables;
+mod narrow;
 mod order;
 mod pass;
 mod paths;

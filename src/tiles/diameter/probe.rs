@@ -5,8 +5,7 @@
 //! time, not truth: the pass then runs with a lower bound, and finds them itself.
 
 use super::{
-    beam::score, cosets::Coset, cover::Cover, order::ShortOrder, puzzle::Solved, single::Singles, split::Cells,
-    tables::Tables, workers,
+    cosets::Coset, cover::Cover, order::Order, pass::Settle, puzzle::Solved, split::Cells, tables::Tables, workers,
 };
 use crate::{Control, Error, Result, runtime::job::Progress};
 use rayon::prelude::*;
@@ -18,15 +17,17 @@ const CANDIDATES: usize = 512;
 /// This cover only has to thin the candidates out, so it gives up this many times sooner than the pass.
 const HASTE: u64 = 12;
 
+/// How far a position looks, given its coset's depth.
+pub(super) type Score<'a> = dyn Fn(u32, &[u8]) -> u32 + Sync + 'a;
+
 /// A position with an optimal solution.
-pub(super) fn probe(tables: &Tables<ShortOrder>, singles: &Singles, control: &Control) -> Result<Solved> {
+pub(super) fn probe<O: Order>(tables: &Tables<O>, score: &Score, settle: &Settle, control: &Control) -> Result<Solved> {
     let deepest = [0, 1].map(|parity| deepest_cosets(tables, parity));
     for bound in (0..tables.one.deepest() + tables.two.longest).rev() {
         let detail = format!("trying for more than {bound} moves");
         control.report(Progress { detail, ..Progress::new("seeking a distant position", 0, 0) });
-        let candidates = candidates(tables, &deepest[bound as usize % 2], bound, control)?;
-        let beyond =
-            |position: &Cells| Ok(Some(singles.settle(position, bound)?).filter(|solved| solved.length() > bound));
+        let candidates = candidates(tables, score, &deepest[bound as usize % 2], bound, control)?;
+        let beyond = |position: &Cells| Ok(Some(settle(position, bound)?).filter(|solved| solved.length() > bound));
         if let Some(found) = workers::find_first(&candidates, beyond)? {
             return Ok(found);
         }
@@ -35,7 +36,7 @@ pub(super) fn probe(tables: &Tables<ShortOrder>, singles: &Singles, control: &Co
 }
 
 /// The deepest layer of one parity, and as many whole layers below it as fit; each coset with its depth.
-fn deepest_cosets(tables: &Tables<ShortOrder>, parity: u32) -> Vec<(u32, Coset)> {
+fn deepest_cosets(tables: &Tables<impl Order>, parity: u32) -> Vec<(u32, Coset)> {
     let mut chosen = Vec::new();
     for depth in (0..=tables.one.deepest()).rev().filter(|depth| depth % 2 == parity) {
         let mut layer = tables.one.layer(&tables.cosets, depth);
@@ -49,13 +50,14 @@ fn deepest_cosets(tables: &Tables<ShortOrder>, parity: u32) -> Vec<(u32, Coset)>
 }
 
 /// The members that a short cover leaves, those that look farthest first.
-fn candidates(
-    tables: &Tables<ShortOrder>,
+fn candidates<O: Order>(
+    tables: &Tables<O>,
+    score: &Score,
     cosets: &[(u32, Coset)],
     bound: u32,
     control: &Control,
 ) -> Result<Vec<Cells>> {
-    let best = |mut scored: Vec<(Reverse<i16>, Cells)>| {
+    let best = |mut scored: Vec<(Reverse<u32>, Cells)>| {
         scored.sort_unstable();
         scored.truncate(CANDIDATES);
         scored
@@ -64,7 +66,7 @@ fn candidates(
     let leftovers = |&(depth, coset): &(u32, Coset)| {
         let remainder = cover.run(&[coset], depth)?.remove(0);
         let positions = remainder.members()?.iter().map(|&member| tables.cosets.position(coset, member));
-        Ok(best(positions.map(|position| (Reverse(score(&tables.cosets.split, depth, &position)), position)).collect()))
+        Ok(best(positions.map(|position| (Reverse(score(depth, &position)), position)).collect()))
     };
     let open = cosets.par_iter().filter(|(depth, _)| depth + tables.two.longest > bound);
     let scored = open.map(leftovers).collect::<Result<Vec<_>>>()?.concat();

@@ -1,7 +1,7 @@
 //! Solves the positions that the cover leaves, one at a time.
 
 use super::{
-    beam::Beam,
+    beam::{Beam, score},
     order::ShortOrder,
     puzzle::{Puzzle, Solved},
     tables::Tables,
@@ -33,6 +33,11 @@ impl<'a> Singles<'a> {
         let solver = Solver::new(&puzzle.goal).memory(memory).control(control.clone());
         let solver = cache_dir.into_iter().fold(solver, Solver::cache_dir).into();
         Singles { puzzle, beam: Beam::new(tables), widest: tables.widest_beam() as usize, solver, control }
+    }
+
+    /// How far a position in a coset of this depth looks.
+    pub fn score(&self, depth: u32, position: &[u8]) -> u32 {
+        score(&self.puzzle.split, depth, position) as u32
     }
 
     /// A solution of at most `bound` moves if there is one, and else an optimal one.

@@ -1,7 +1,8 @@
 //! The cut of a board into a small region, which phase two solves, and the fringe around it.
 
-use crate::{Move, Size, tiles::narrow::MAX_CELLS};
+use crate::{Move, Size};
 
+pub(super) const MAX_CELLS: usize = 18;
 /// Most fringe tiles: the rank of their order must fit 13 bits.
 const MAX_FRINGE_TILES: usize = 7;
 /// The fringe of a large split.

@@ -1,10 +1,10 @@
 //! Everything that covering a coset reads, and the memory that a proof needs.
 
 use super::{
-    cosets::Cosets, cover::MAX_NODES, move_tables::MoveTables, order::Order, phase_one::PhaseOne, phase_two::PhaseTwo,
-    split::Split,
+    cosets::Cosets, cover::MAX_NODES, move_tables::MoveTables, narrow::NarrowTables, order::Order, phase_one::PhaseOne,
+    phase_two::PhaseTwo, split::Split,
 };
-use crate::{Control, Error, Result, tiles::narrow::NarrowTables};
+use crate::{Control, Error, Result};
 
 const MIB: u64 = 1 << 20;
 /// The lists of members that one thread holds, if it covers more than one coset at a time.
@@ -54,7 +54,7 @@ pub(super) fn spare_memory(split: &Split, keeps_paths: bool, memory: u64) -> Res
     let mut held = fixed + threads * walk + cosets * 11 / 8;
     if split.is_large {
         // Phase two's table, and its widest layers or its lists; and for each thread, one coset's members.
-        held += NarrowTables::bytes(split.size()) + members * 36 + threads * (MEMBER_BYTES + 8 * members);
+        held += NarrowTables::bytes(split.size(), split.goal) + members * 36 + threads * (MEMBER_BYTES + 8 * members);
     }
     let least_for_searches = match cells {
         ..=9 => 0,

@@ -8,7 +8,7 @@ use super::{
     order::{LongOrder, Order, ShortOrder},
     pass::{Pass, Plan, Settle, TableFacts},
     paths::Spool,
-    probe::probe,
+    probe::{Score, probe},
     puzzle::{Claim, Question, Solved, Witness},
     single::Singles,
     tables::{Tables, spare_memory},
@@ -23,9 +23,6 @@ use std::{
     path::Path,
     time::{Duration, Instant},
 };
-
-/// The time that the lower bound gets before the first pass, when both bounds are narrowed.
-const HEAD_START: Duration = Duration::from_secs(1);
 
 pub(super) struct Work<'a> {
     pub question: &'a Question,
@@ -51,32 +48,26 @@ impl Work<'_> {
         }
         let (tables, facts) = self.tables::<ShortOrder>(state)?;
         let singles = Singles::new(puzzle, &tables, memory, self.cache_dir, control);
-        if state.passes.is_empty() {
-            let witness = Witness::optimal(probe(&tables, &singles, control)?);
-            self.record(state, Plan::new(facts, witness.clone(), self.last_bound(witness.bound())))?;
-        }
-        self.run_only_pass(state, &tables, &|position, bound| singles.settle(position, bound))
+        let score = |depth, position: &[u8]| singles.score(depth, position);
+        self.run_exact(state, (&tables, facts), &score, &|position, bound| singles.settle(position, bound))
     }
 
     fn run_large(&self, state: &mut ProofState, memory: u64) -> Result<()> {
-        let (question, puzzle) = (self.question, &self.question.puzzle);
+        let (question, puzzle, began) = (self.question, &self.question.puzzle, Instant::now());
         let (tables, facts) = self.tables::<LongOrder>(state)?;
         let search = BreadthSearch::new(&puzzle.split, memory, self.control)?;
         let settle = |position: &[u8], bound| puzzle.confirmed(position, &search.settle(position, bound)?);
+        if !puzzle.narrows {
+            return self.run_exact(state, (&tables, facts), &|_, position| search.estimate(position).1, &settle);
+        }
         let mut climb = Climb::new(puzzle, &search, self.control);
         let plan = |witness: &Witness, bound| Plan::new(facts.clone(), witness.clone(), bound);
-        if !puzzle.narrows {
-            if state.passes.is_empty() {
-                let witness = climb.farthest()?;
-                self.record(state, plan(&witness, self.last_bound(witness.bound())))?;
-            }
-            return self.run_only_pass(state, &tables, &settle);
-        }
-        // The passes prove one bound after another, and the lower bound gets as much time as they do.
+        // The passes prove one bound after another, and the lower bound gets as much time as they do. Before the first,
+        // it gets half of what the tables took.
         let mut witness = state.witness().unwrap_or_else(|| Witness::optimal(Solved::new(&puzzle.goal, &[])));
         let first = question.at_most().map_or(facts.upper_bound().saturating_sub(2), |_| self.last_bound(0));
         let next = state.best_pass().map_or(first, |pass| pass.plan.bound.saturating_sub(1));
-        let (mut climbing, mut covering) = (Duration::ZERO, HEAD_START);
+        let (mut climbing, mut covering) = (Duration::ZERO, began.elapsed() / 2);
         for bound in (0..=next.min(facts.upper_bound())).rev() {
             self.record(state, plan(&witness, bound))?;
             while climbing < covering && witness.bound() <= bound + 1 {
@@ -134,7 +125,18 @@ impl Work<'_> {
         state.passes[&bound].missing_units().filter(|&unit| self.shard().owns(unit)).collect()
     }
 
-    fn run_only_pass<O: Order>(&self, state: &mut ProofState, tables: &Tables<O>, settle: &Settle) -> Result<()> {
+    /// A probe, and then the one pass that settles the question.
+    fn run_exact<O: Order>(
+        &self,
+        state: &mut ProofState,
+        (tables, facts): (&Tables<O>, TableFacts),
+        score: &Score,
+        settle: &Settle,
+    ) -> Result<()> {
+        if state.passes.is_empty() {
+            let witness = Witness::optimal(probe(tables, score, settle, self.control)?);
+            self.record(state, Plan::new(facts, witness.clone(), self.last_bound(witness.bound())))?;
+        }
         match state.passes.keys().next() {
             Some(&bound) if !is_finished(self.question, state)? => self.run_pass(state, bound, tables, settle),
             _ => Ok(()),

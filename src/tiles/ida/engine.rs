@@ -4,7 +4,7 @@ use super::{
     automaton::Automaton,
     batched::{Batched, Shape},
     depth_first::DepthFirst,
-    heuristics::{Framed, Heuristic, KorfFelner, LinearConflict, Manhattan, WalkingDistance, ZeroAware},
+    heuristics::{Framed, Heuristic, Inversions, KorfFelner, LinearConflict, Manhattan, WalkingDistance, ZeroAware},
     multi_tile::{Crossings, MultiTileHeuristic, MultiTileTables, MultiTileTree, TableReader},
     single_tile::SingleTileTree,
     worker::{LONGEST_BOUND, Load, Root, Worker},
@@ -23,6 +23,7 @@ const WORKER_BYTES_PER_CELL: u64 = 16;
 pub(crate) enum LoadedHeuristic {
     Manhattan(Manhattan),
     LinearConflict(LinearConflict),
+    Inversions(Inversions),
     WalkingDistance(WalkingDistance),
     KorfFelner(KorfFelner),
     ZeroAware(TableSet),
@@ -74,6 +75,7 @@ impl Engine {
         let mut estimate = match &self.heuristic {
             LoadedHeuristic::Manhattan(heuristic) => heuristic.estimate(labels),
             LoadedHeuristic::LinearConflict(heuristic) => heuristic.estimate(labels),
+            LoadedHeuristic::Inversions(heuristic) => heuristic.estimate(labels),
             LoadedHeuristic::WalkingDistance(heuristic) => heuristic.estimate(labels),
             LoadedHeuristic::KorfFelner(heuristic) => heuristic.estimate(labels),
             LoadedHeuristic::ZeroAware(tables) => {
@@ -99,6 +101,7 @@ impl Engine {
         Ok(match (&self.heuristic, &self.custom) {
             (LoadedHeuristic::Manhattan(heuristic), None) => heuristic.estimate(labels),
             (LoadedHeuristic::LinearConflict(heuristic), None) => heuristic.estimate(labels),
+            (LoadedHeuristic::Inversions(heuristic), None) => heuristic.estimate(labels),
             (LoadedHeuristic::WalkingDistance(heuristic), None) => heuristic.estimate(labels),
             _ => self.root(labels)?.estimate,
         })
@@ -124,6 +127,7 @@ impl Engine {
         Ok(match &self.heuristic {
             LoadedHeuristic::Manhattan(heuristic) => self.single_tile(heuristic),
             LoadedHeuristic::LinearConflict(heuristic) => self.single_tile(heuristic),
+            LoadedHeuristic::Inversions(heuristic) => self.single_tile(heuristic),
             LoadedHeuristic::WalkingDistance(heuristic) => self.single_tile(heuristic),
             LoadedHeuristic::KorfFelner(heuristic) => self.single_tile(heuristic),
             LoadedHeuristic::ZeroAware(tables) => self.single_tile(ZeroAware(tables)),

@@ -39,7 +39,10 @@ mod worker;
 pub(crate) use automaton::Automaton;
 pub(crate) use backend::{Backend, Cpu};
 pub(crate) use engine::{Engine, LoadedHeuristic};
-pub(crate) use heuristics::{Custom, KorfFelner, LinearConflict, Manhattan, WalkingDistance};
+pub(in crate::tiles) use heuristics::Heuristic;
+pub(crate) use heuristics::{
+    CellList, Custom, InversionCounts, Inversions, KorfFelner, LinearConflict, Manhattan, WalkingDistance,
+};
 pub(crate) use multi_tile::{Crossings, MultiTilePlan};
 pub(crate) use observer::{Monitor, SearchObserver};
 pub(crate) use quick::{QuickLimits, quick_iterations};

@@ -1,6 +1,5 @@
 use super::{
     backend::{Task, WorkQueue},
-    heuristics::Heuristic,
     slice::{End, Slice},
     units::Units,
     worker::{Load, Reserve},
@@ -56,6 +55,7 @@ fn every_heuristic_is_admissible_on_every_position() {
         let (size, home) = (frame.size(), frame.home());
         assert_admissible(&Manhattan::new(size, home), &frame, &truth);
         assert_admissible(&LinearConflict::new(size, home), &frame, &truth);
+        assert_admissible(&Inversions::new(size, home), &frame, &truth);
         assert_admissible(&WalkingDistance::new(size, home, u64::MAX).unwrap(), &frame, &truth);
         assert_admissible(&KorfFelner::new(tables(&frame, 2, Entries::PlainBytes, &cache)), &frame, &truth);
         let [split, whole] = [2, 1].map(|count| {

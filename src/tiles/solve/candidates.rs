@@ -7,7 +7,8 @@ use crate::{
     tiles::{
         Frame, Metric,
         ida::{
-            Automaton, Engine, KorfFelner, LinearConflict, LoadedHeuristic, Manhattan, MultiTilePlan, WalkingDistance,
+            Automaton, Engine, Inversions, KorfFelner, LinearConflict, LoadedHeuristic, Manhattan, MultiTilePlan,
+            WalkingDistance,
         },
         pdb::{self, Catalogue, Entries, Plan, TableSet},
     },
@@ -158,6 +159,7 @@ impl Candidate {
             Self::Formula(Heuristic::LinearConflict) => {
                 LoadedHeuristic::LinearConflict(LinearConflict::new(size, home))
             }
+            Self::Formula(Heuristic::Inversions) => LoadedHeuristic::Inversions(Inversions::new(size, home)),
             Self::Formula(Heuristic::WalkingDistance) => {
                 let given = show_bytes(settings.memory);
                 let refusal = || Error::Limit(format!("walking-distance needs more than option `memory`, {given}"));
@@ -196,6 +198,9 @@ pub(super) fn candidates(frame: &Frame, settings: &Settings, question: Question)
         Heuristic::Auto => Candidate::Formula(Heuristic::Manhattan),
         Heuristic::LinearConflict if size.width() > LinearConflict::LONGEST_SIDE => {
             return refuse("sides of at most 64");
+        }
+        Heuristic::Inversions if !Inversions::fits(size) => {
+            return refuse("at least 2 rows and columns, and at most 64 cells");
         }
         Heuristic::WalkingDistance if !WalkingDistance::fits(size) => {
             return refuse("at most 16 cells and sides of at most 6");

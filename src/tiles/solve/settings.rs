@@ -52,6 +52,8 @@ pub enum Heuristic {
     KorfFelner,
     /// The strongest tables that fit, from the start.
     ZeroAware,
+    /// Linear conflicts, with the moves along the board counted by inversions. For narrow boards of up to 64 cells.
+    Inversions,
 }
 
 impl Heuristic {

@@ -1,6 +1,9 @@
 //! Lower bounds on the moves that a position needs. Each variant of [`Kind`] says why it is never too high.
 
-use super::{Board, Metric, Table};
+use super::{
+    Board, Metric, Table,
+    narrow::{List, Narrow},
+};
 use crate::{Failure, Limits};
 use rayon::prelude::*;
 
@@ -10,10 +13,9 @@ enum Kind {
     Manhattan,
     /// Each table counts the moves of its own tiles, and no tile is in two. So their values add up.
     Additive,
-    /// On a board two cells across, list the tiles pair by pair along it. A move across keeps that list, and a move
-    /// along swaps two neighbours in it. A table counts every move but the swaps of two other tiles, and there are at
-    /// least as many of those as there are inversions among the other tiles.
-    Inversions,
+    /// On a board two cells across, a move along it swaps two neighbours in a [`List`]. A table counts every move but
+    /// the swaps of two other tiles, and there are at least as many of those as there are inversions among the others.
+    Swaps,
     /// A multi-tile move carries at most one tile over each line of the grid, all the same way. So each direction needs
     /// as many moves as its busiest line has tiles to carry. A table counts every move, and is a bound by itself.
     Crossings,
@@ -22,26 +24,32 @@ enum Kind {
 pub(super) struct Heuristic<'a> {
     board: &'a Board,
     kind: Kind,
+    /// For [`Kind::Swaps`], they go with each of the `lists` in turn.
     tables: Vec<Table<'a>>,
     /// A position is as far from the goal as its image, so either one's bound holds.
     mirror: Option<Vec<usize>>,
-    /// Each cell's place in the list along the board's longer side, and the cells in that order.
-    place: Vec<usize>,
-    along: Vec<usize>,
     /// The column and the row of each cell.
     coordinates: Vec<[usize; 2]>,
+    /// For single-tile moves on a narrow board.
+    narrow: Option<Narrow>,
 }
 
 impl<'a> Heuristic<'a> {
     /// The groups of at most `size` tiles that get a table each.
     pub fn groups(board: &Board, metric: Metric, size: usize) -> Vec<Vec<usize>> {
-        let kind = Self::kind(board, metric, size);
-        let mut tiles: Vec<usize> = (0..board.cells).filter(|&home| home != board.home).collect();
-        // Tiles that share a long line hinder each other most, but a table of two rows needs both.
-        if (kind == Kind::Inversions) == (board.width >= board.height) {
+        let (kind, is_tile) = (Self::kind(board, metric, size), |home: &usize| *home != board.home);
+        if kind == Kind::Swaps {
+            // The whole short lines at each end, once for each list.
+            let (cells, count) = (List::new(board, false).cells, size / 2 * 2);
+            let ends = [&cells[..count], &cells[..count], &cells[cells.len() - count..], &cells[cells.len() - count..]];
+            return ends.map(|end| end.iter().copied().filter(is_tile).collect()).into();
+        }
+        let mut tiles: Vec<usize> = (0..board.cells).filter(is_tile).collect();
+        // Tiles that share a long line hinder each other most.
+        if board.width < board.height {
             tiles.sort_by_key(|home| home % board.width);
         }
-        if tiles.iter().position(|&home| board.apart(home, board.home) == 1) < Some(tiles.len() / 4) {
+        if tiles.iter().take(tiles.len() / 4).any(|&home| board.apart(home, board.home) == 1) {
             // The last group is the smallest, and is best placed beside the blank.
             tiles.reverse();
         }
@@ -56,7 +64,7 @@ impl<'a> Heuristic<'a> {
         match metric {
             Metric::MultiTile => Kind::Crossings,
             Metric::SingleTile if size == 0 => Kind::Manhattan,
-            Metric::SingleTile if board.width.min(board.height) == 2 => Kind::Inversions,
+            Metric::SingleTile if board.width.min(board.height) == 2 && Narrow::suits(board) => Kind::Swaps,
             Metric::SingleTile => Kind::Additive,
         }
     }
@@ -64,25 +72,21 @@ impl<'a> Heuristic<'a> {
     /// Builds tables of `size` tiles. With 0 there are none.
     pub fn new(board: &'a Board, metric: Metric, size: usize, limits: &Limits) -> Result<Self, Failure> {
         let kind = Self::kind(board, metric, size);
-        let coordinates: Vec<_> = (0..board.cells).map(|cell| [cell % board.width, cell / board.width]).collect();
-        let mut along: Vec<usize> = (0..board.cells).collect();
-        if board.width > board.height {
-            along.sort_by_key(|&cell| coordinates[cell]);
-        }
-        let mut place = vec![0; board.cells];
-        along.iter().enumerate().for_each(|(at, &cell)| place[cell] = at);
-        let counts = |mask: u32, blank: usize, cell: usize| match kind {
-            Kind::Additive => mask >> cell & 1 == 1,
-            Kind::Inversions if place[blank].abs_diff(place[cell]) == 2 => {
-                let passed = along[(place[blank] + place[cell]) / 2];
-                mask & (1 << cell | 1 << passed) != 0
-            }
-            _ => true,
+        let narrow = (metric == Metric::SingleTile && Narrow::suits(board)).then(|| Narrow::new(board));
+        let table = |(number, group): (usize, &Vec<usize>)| {
+            let counts = |mask: u32, blank: usize, cell: usize| match (kind, &narrow) {
+                (Kind::Additive, _) => mask >> cell & 1 == 1,
+                (Kind::Swaps, Some(narrow)) => narrow.lists[number % 2]
+                    .between(blank, cell)
+                    .is_none_or(|passed| mask & (1 << cell | 1 << passed) != 0),
+                _ => true,
+            };
+            Table::new(board, group, &[board.home])?.fill(metric, counts, limits)
         };
-        let table = |group: &Vec<usize>| Table::new(board, group, &[board.home])?.fill(metric, counts, limits);
-        let tables = Self::groups(board, metric, size).par_iter().map(table).collect::<Result<_, _>>()?;
+        let tables = Self::groups(board, metric, size).par_iter().enumerate().map(table).collect::<Result<_, _>>()?;
         let mirror = board.diagonal_mirror().filter(|_| size > 0);
-        Ok(Heuristic { board, kind, tables, mirror, place, along, coordinates })
+        let coordinates = (0..board.cells).map(|cell| [cell % board.width, cell / board.width]).collect();
+        Ok(Heuristic { board, kind, tables, mirror, coordinates, narrow })
     }
 
     /// Whether the position is sure to need more than `moves` moves.
@@ -92,7 +96,9 @@ impl<'a> Heuristic<'a> {
             Board::reflect(map, position, image);
             self.exceeds_as_it_stands(image, map[blank], moves)
         };
-        self.exceeds_as_it_stands(position, blank, moves) || self.mirror.as_ref().is_some_and(image_exceeds)
+        self.narrow.as_ref().is_some_and(|narrow| narrow.moves(position) > moves)
+            || self.exceeds_as_it_stands(position, blank, moves)
+            || self.mirror.as_ref().is_some_and(image_exceeds)
     }
 
     fn exceeds_as_it_stands(&self, position: &[u8], blank: usize, moves: u32) -> bool {
@@ -103,7 +109,11 @@ impl<'a> Heuristic<'a> {
                 self.journeys(position, blank).map(distance).sum::<usize>() > moves as usize
             }
             Kind::Additive => tables.map(value).sum::<u32>() > moves,
-            Kind::Inversions => tables.any(|table| value(table) + self.inversions(position, blank, table) > moves),
+            Kind::Swaps => {
+                let lists = self.narrow.iter().flat_map(|narrow| narrow.lists.iter().cycle());
+                let others = |table: &Table| table.outsiders() & !(1 << self.board.home);
+                tables.zip(lists).any(|(table, list)| value(table) + list.inversions(position, others(table)) > moves)
+            }
             Kind::Crossings => self.crossings(position, blank) > moves || tables.any(|table| value(table) > moves),
         }
     }
@@ -112,18 +122,6 @@ impl<'a> Heuristic<'a> {
     fn journeys(&self, position: &[u8], blank: usize) -> impl Iterator<Item = [[usize; 2]; 2]> {
         let tiles = position.iter().enumerate().filter(move |&(cell, _)| cell != blank);
         tiles.map(|(cell, &home)| [self.coordinates[cell], self.coordinates[usize::from(home)]])
-    }
-
-    /// The pairs of tiles outside the table that are in the wrong order along the board.
-    fn inversions(&self, position: &[u8], blank: usize, table: &Table) -> u32 {
-        let (mut seen, mut count) = (0u32, 0);
-        for &cell in &self.along {
-            let (place, counted) =
-                (self.place[usize::from(position[cell])], cell != blank && !table.holds(position[cell]));
-            count += u32::from(counted) * (seen >> place).count_ones();
-            seen |= u32::from(counted) << place;
-        }
-        count
     }
 
     fn crossings(&self, position: &[u8], blank: usize) -> u32 {

@@ -2,9 +2,13 @@
 
 mod board;
 mod heuristic;
+mod narrow;
 mod search;
 mod table;
 
 pub(crate) use board::{Board, Metric};
 pub(crate) use search::{Bound, lower_bounds};
 pub(crate) use table::{Table, UNREACHED};
+
+#[cfg(test)]
+mod tests;

@@ -41,8 +41,10 @@ pub(crate) fn lower_bounds(
     };
     let build_nodes = |size| sum(size, Table::entries) as f64 * SECONDS_PER_ENTRY / SECONDS_PER_NODE;
     let has_tables = board.cells <= Table::MAX_CELLS && board.width.min(board.height) > 1;
-    let mut larger = (4..=Table::MAX_TILES)
-        .filter(|&size| has_tables && size + 2 < board.cells && sum(size, Table::bytes) <= limits.memory / 4 * 3);
+    let is_new =
+        |size| size == 4 || Heuristic::groups(board, metric, size) != Heuristic::groups(board, metric, size - 1);
+    let fits = |size| has_tables && size + 2 < board.cells && sum(size, Table::bytes) <= limits.memory / 4 * 3;
+    let mut larger = (4..=Table::MAX_TILES).filter(|&size| fits(size) && is_new(size));
     let mut size = 0;
     let (search, nodes) = loop {
         let heuristic = Heuristic::new(board, metric, size, limits)?;

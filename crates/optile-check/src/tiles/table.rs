@@ -159,6 +159,11 @@ impl<'a> Table<'a> {
         self.values[self.index(position, blank)].into()
     }
 
+    /// A mask of every home but its tiles'.
+    pub fn outsiders(&self) -> u64 {
+        self.tiles.iter().fold(u64::MAX, |mask, home| mask ^ 1 << home)
+    }
+
     pub fn holds(&self, home: u8) -> bool {
         self.names[usize::from(home)] != 0
     }

@@ -204,7 +204,9 @@ fn the_probe_reaches_the_published_distances() {
     for (puzzle, distance) in [(puzzle(3, 3, 8), 31), (puzzle(5, 2, 9), 55), (puzzle(4, 3, 11), 53)] {
         let (tables, control) = (tables(&puzzle), Control::default());
         let singles = Singles::new(&puzzle, &tables, 1 << 30, None, &control);
-        assert_eq!(probe(&tables, &singles, &control).unwrap().length(), distance);
+        let score = |depth, position: &[u8]| singles.score(depth, position);
+        let found = probe(&tables, &score, &|position, bound| singles.settle(position, bound), &control);
+        assert_eq!(found.unwrap().length(), distance);
     }
 }
 

@@ -1,7 +1,7 @@
 //! A lower bound that is updated move by move.
 
 /// A lower bound in single-tile moves that has the parity of the true distance, and is 0 only at the goal.
-pub(in crate::tiles::ida) trait Heuristic {
+pub(in crate::tiles) trait Heuristic {
     /// What it keeps from a node to make its children's values cheap.
     type State: Clone;
 

@@ -18,6 +18,15 @@ impl LinearConflict {
         Self::new(size, home).start(labels)
     }
 
+    /// The part of the bound that is moves on one axis. The rest is moves on the other.
+    pub(super) fn on_axis(&self, axis: usize, labels: &[u32]) -> u32 {
+        let Manhattan { size, home, places } = &self.0;
+        let tiles = labels.iter().zip(places).filter(|&(&label, _)| label as usize != *home);
+        let distances = tiles.map(|(&label, place)| place[axis].abs_diff(places[label as usize][axis]));
+        let lines = 0..[size.width(), size.height()][axis] as u32;
+        distances.chain(lines.map(|line| 2 * self.leavers(axis, line, |cell| labels[cell]))).sum()
+    }
+
     /// How many tiles must leave a line: those at home in it, less the most that are already in order.
     ///
     /// The line is all cells whose coordinate on `axis` is `line`.

@@ -2,6 +2,7 @@
 
 mod custom;
 mod heuristic;
+mod inversions;
 mod korf_felner;
 mod linear_conflict;
 mod manhattan;
@@ -9,7 +10,8 @@ mod walking_distance;
 mod zero_aware;
 
 pub(crate) use custom::{Custom, Framed};
-pub(super) use heuristic::Heuristic;
+pub(in crate::tiles) use heuristic::Heuristic;
+pub(crate) use inversions::{CellList, InversionCounts, Inversions};
 pub(crate) use korf_felner::KorfFelner;
 pub(crate) use linear_conflict::LinearConflict;
 pub(crate) use manhattan::Manhattan;

@@ -92,6 +92,8 @@ impl Table {
         // The turn at which each block last fell, and last looked at its sources.
         let (mut fell, mut looked) = (vec![0; inlets.len()], vec![0; inlets.len()]);
         let (mut turn, mut last_fall, mut best) = (1u64, 1, vec![0; length]);
+        // Longer than any block, so that a rank needs no bounds check.
+        let (mut padded, mut shifted) = ([0; 1024], vec![0; length]);
         fell[goal] = 1;
         for block in (0..inlets.len()).rev().chain(0..inlets.len()).cycle() {
             turn += 1;
@@ -108,16 +110,17 @@ impl Table {
             }
             best.copy_from_slice(&values[block * length..][..length]);
             for inlet in news {
-                let source = &values[inlet.source * length..][..length];
-                let lower = |(best, value): (&mut u8, u8)| *best = value.saturating_add(inlet.cost).min(*best);
-                match inlet.shift {
-                    None => best.iter_mut().zip(source.iter().copied()).for_each(lower),
-                    Some(shift) => {
-                        best.iter_mut()
-                            .zip(shifts[shift].iter().map(|&rank| source[usize::from(rank)]))
-                            .for_each(lower);
+                let mut source = &values[inlet.source * length..][..length];
+                if let Some(shift) = inlet.shift {
+                    padded[..length].copy_from_slice(source);
+                    for (value, &rank) in shifted.iter_mut().zip(&shifts[shift]) {
+                        *value = padded[usize::from(rank) % padded.len()];
                     }
+                    source = &shifted;
                 }
+                best.iter_mut()
+                    .zip(source)
+                    .for_each(|(best, value)| *best = value.saturating_add(inlet.cost).min(*best));
             }
             let own = &mut values[block * length..][..length];
             if *own != best[..] {
@@ -133,13 +136,18 @@ impl Table {
         self.first_block[mask as usize] as usize + below(!mask, blank)
     }
 
-    /// The entry for a position, given the cell of each tile by its home.
+    /// The index of a position, given the cell of each tile by its home.
     #[inline(always)]
-    pub(super) fn entry(&self, cell_of: &[u8], blank: usize) -> &u8 {
+    pub(super) fn index(&self, cell_of: &[u8], blank: usize) -> usize {
         let cells = || self.homes.iter().map(|&home| usize::from(cell_of[home]));
         let mask = cells().fold(0, |mask, cell| mask | 1 << cell);
         let key = cells().enumerate().fold(0, |key, (tile, cell)| key | tile << (3 * below(mask, cell)));
-        &self.values.bytes()[self.block(mask, blank) * self.block_length + usize::from(self.ranks[key])]
+        self.block(mask, blank) * self.block_length + usize::from(self.ranks[key])
+    }
+
+    #[inline(always)]
+    pub(super) fn entry(&self, index: usize) -> &u8 {
+        &self.values.bytes()[index]
     }
 }
 
