@@ -77,14 +77,11 @@ impl<'py> Run<'py> {
             return Err(Error::input("option `threads`", cause).into());
         }
         let (time_limit, quiet) = (keywords.duration("time_limit")?, keywords.is_set("quiet")?);
-        Ok(Self {
-            py: keywords.0.py(),
-            threads,
-            time_limit,
-            node_limit: None,
-            quiet,
-            progress: keywords.take("progress")?,
-        })
+        let progress = keywords.take("progress")?;
+        if let Some(other) = progress.as_ref().filter(|progress| !progress.is_callable()) {
+            return Err(Error::input("option `progress`", format!("expected a function, found {other:?}")).into());
+        }
+        Ok(Self { py: keywords.0.py(), threads, time_limit, node_limit: None, quiet, progress })
     }
 
     /// For a call that counts nodes.

@@ -53,6 +53,7 @@ def test_hanoi() -> None:
     assert optile.hanoi(200_000, count=True).length == 2**200_000 - 1
     assert (optile.hanoi(10, 4).length, optile.hanoi(12, 5).proven) == (49, False)
     assert optile.hanoi(start=[[2], [1], []], goal="C").length == 2
+    assert "20000 bits" in repr(optile.hanoi(20_000, count=True))
     assert optile.hanoi(0).length == 0
     assert optile.verify("[[1],[],[]]", "A->C")
     with pytest.raises(optile.InputError, match="`range`"):

@@ -83,7 +83,7 @@ def test_an_unsolvable_board_is_an_answer() -> None:
     answer = optile.solve("0 1/3 2", goal="first")
     assert (answer.status, answer.length, answer.lower_bound) == ("unsolvable", None, None)
     assert 'goal="last"' in (answer.message or "")
-    labels = optile.solve_many(["2 1/3 0", "1 2/0 3"], first_moves=True)
+    labels = optile.solve_many(np.array(["2 1/3 0", "1 2/0 3"]), first_moves=True)
     assert (labels.status.tolist(), labels.lengths.tolist()) == (["unsolvable", "optimal"], [-1, 1])
     assert labels.first_moves is not None and labels.first_moves.sum(axis=1).tolist() == [0, 1]
 
@@ -118,7 +118,7 @@ def test_random_boards_have_the_depth_and_shape_asked() -> None:
     boards = optile.random("3x2", 20, seed=3, depth=9)
     assert boards.shape == (20, 2, 3) and set(optile.solve_many(boards).lengths) == {9}
     assert optile.solve_many(optile.random(4, 20, seed=3, walk=6), heuristic="manhattan").lengths.max() <= 6
-    assert len(optile.solve_many(optile.random("3x2", 0))) == 0
+    assert len(optile.solve_many(optile.random("3x2", 0))) == len(optile.solve_many([])) == 0
 
 
 @pytest.mark.parametrize(
@@ -152,6 +152,7 @@ def test_a_bad_array_is_refused_with_its_cause(boards: Any, kind: type[Exception
         ({"withn": 3}, TypeError, "unexpected keyword argument 'withn'"),
         ({"within": -1}, optile.InputError, "`within`.*found -1"),
         ({"heuristic": "best"}, optile.InputError, "linear-conflict"),
+        ({"progress": True}, optile.InputError, "a function"),
         ({"threads": 0}, optile.InputError, "`threads`"),
         ({"fast": "yes"}, optile.InputError, "True or False"),
         ({"any": True, "count": True}, optile.InputError, "`any`"),

@@ -158,9 +158,13 @@ def one(board: BoardLike, size: SizeLike | None) -> str | Integers:
 
 def many(boards: BoardLike | BoardList, goal: BoardLike | None, size: SizeLike | None) -> tuple[Integers, str | None]:
     """Boards as an array of shape (n, height, width), and their goal."""
+    if isinstance(boards, np.ndarray) and boards.ndim == 1 and boards.dtype.kind in "UO":
+        boards = boards.tolist()
+    if isinstance(boards, (list, tuple)) and not boards:
+        return np.zeros((0, *shape_of(size or 2)), dtype=np.int32), None
     if isinstance(boards, (str, os.PathLike)):
         boards = _read([os.fspath(boards)], False, goal, size, {"quiet": True})
-    elif isinstance(boards, (list, tuple)) and boards:
+    elif isinstance(boards, (list, tuple)):
         if all(isinstance(board, str) for board in boards):
             boards = _read([str(board) for board in boards], True, goal, size, {"quiet": True})
         elif goal is None:

@@ -10,6 +10,12 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 
+class _Short(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        # Python refuses to print the length of a tall tower's solution.
+        return f"<a number of {x.bit_length()} bits>" if x.bit_length() > 256 else repr(x)
+
+
 class Record:
     """A result with an attribute for each field. A field that a class declares with a default may be absent."""
 
@@ -24,7 +30,7 @@ class Record:
         return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def __repr__(self) -> str:
-        short = reprlib.Repr()
+        short = _Short()
         short.maxstring = short.maxother = 100
         fields = ", ".join(f"{name}={short.repr(value)}" for name, value in self.to_dict().items())
         return f"{type(self).__name__}({fields})"
