@@ -16,7 +16,7 @@ use crate::{
 use std::sync::Arc;
 
 /// A backward tree that looks this many times larger at first sight is not looked at again.
-const HOPELESS: f64 = 100.0;
+const HOPELESS: f64 = 10.0;
 /// About what an iteration takes before its partitions are chosen, over what the one before took after.
 const GROWTH: f64 = 10.0;
 
