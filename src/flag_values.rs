@@ -18,4 +18,4 @@ macro_rules! flag_values {
 
 flag_values!(Metric: SingleTile, MultiTile);
 flag_values!(Notation: Tile, Blank);
-flag_values!(Heuristic: Auto, Manhattan, LinearConflict, WalkingDistance, KorfFelner, ZeroAware);
+flag_values!(Heuristic: Auto, Manhattan, LinearConflict, WalkingDistance, KorfFelner, ZeroAware, Inversions);
