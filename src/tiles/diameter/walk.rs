@@ -168,9 +168,9 @@ impl<'a, O: Order> Walk<'a, O> {
                     up.fan_out::<LINKED>(node, at << 3 | 4, moves.exits(node) & !descents, &mut counts[1]);
                 }
             }
-            for rise in 0..=slack.min(1) {
+            for (rise, count) in counts.into_iter().enumerate().take(slack + 1) {
                 let pending = &mut self.pending[rise];
-                let kept = pending.advance::<LINKED>(counts[rise], moves, &mut self.filter);
+                let kept = pending.advance::<LINKED>(count, moves, &mut self.filter);
                 self.layers[1][slack - rise].extend_from_slice(&pending.nodes[..kept]);
                 if let (true, Some(links)) = (LINKED, &mut self.links) {
                     links.0[length + 1][slack - rise].extend_from_slice(&pending.links[..kept]);

@@ -21,6 +21,10 @@ const END: u32 = u32::MAX;
 /// The longest claim, and the longest record.
 const MAX_BYTES: u32 = 64 << 20;
 const BATCH_BYTES: usize = 1 << 20;
+/// Roughly what the claim takes once it is parsed.
+const BYTES_PER_JSON_BYTE: u64 = 16;
+/// Within one record, the limits are asked about after this many paths and members.
+const STEPS_BETWEEN_ASKS: usize = 1 << 20;
 
 /// Checks a certificate that begins with [`MAGIC`].
 ///
@@ -30,7 +34,11 @@ pub fn check(mut file: impl BufRead, limits: &Limits) -> Verdict {
     let first = line(&mut file)?;
     let version = first.strip_prefix(MAGIC).ok_or("it is not a certificate with paths")?;
     ensure!(version == VERSION.to_string(), "its version is {version:.20}, and this optile reads version {VERSION}");
-    let json = parse(&line(&mut file)?)?;
+    let text = line(&mut file)?;
+    let held = BYTES_PER_JSON_BYTE * text.len() as u64;
+    limits.reserve(held)?;
+    let limits = &Limits { memory: limits.memory - held, ..*limits };
+    let json = parse(&text)?;
     ensure!(json["kind"] == "diameter-paths" && json["version"] == VERSION, "its claim is of another kind or version");
     let claim = Claim::deserialize(&json).map_err(|cause| format!("its claim is malformed: {cause}"))?;
     let puzzle = claim.puzzle()?;
@@ -90,9 +98,10 @@ fn check_cover(
             batch.push((coset, record));
         }
         let check_one = |(coset, record): &(usize, Vec<u8>)| {
-            limits.step("replaying the paths", done, total)?;
+            let proceed = || limits.step("replaying the paths", done, total);
+            proceed()?;
             let mirrored = u64::from(cosets.mirrored(*coset) != *coset);
-            Ok((1 + mirrored, check_coset(cosets, *coset, record, listed, bound)?))
+            Ok((1 + mirrored, check_coset(cosets, *coset, record, (listed, bound), proceed)?))
         };
         for outcome in batch.par_iter().map(check_one).collect::<Vec<Result<_, Failure>>>() {
             let (settled, replayed) = outcome?;
@@ -107,10 +116,16 @@ fn check_cover(
 }
 
 /// Replays a coset's paths, and returns how many there are. Each is a byte for its length, then two bits a move.
-fn check_coset(cosets: &Cosets, coset: usize, mut record: &[u8], listed: &Listed, bound: u32) -> Result<u64, String> {
+fn check_coset(
+    cosets: &Cosets,
+    coset: usize,
+    mut record: &[u8],
+    (listed, bound): (&Listed, u32),
+    proceed: impl Fn() -> Result<(), Failure>,
+) -> Result<u64, Failure> {
     let board = &cosets.puzzle.board;
     let (mut unsolved, mut paths) = (Unsolved::all(cosets, coset), 0);
-    let mut end = unsolved.start.clone();
+    let (mut end, mut steps) = (unsolved.start.clone(), 0);
     while let Some((&length, rest)) = record.split_first() {
         paths += 1;
         let fault = |what: &str| format!("path {paths} of coset {coset} {what}");
@@ -122,12 +137,17 @@ fn check_coset(cosets: &Cosets, coset: usize, mut record: &[u8], listed: &Listed
         end.copy_from_slice(&unsolved.start);
         board.play(&mut end, (0..length).map(direction)).map_err(|_| fault("leaves the board"))?;
         ensure!(cosets.fringe_is_home(&end), "{}", fault("does not bring the fringe home"));
-        unsolved.strike(&end, length as u32, bound);
+        steps += 1 + unsolved.strike(&end, length as u32, bound);
+        if steps >= STEPS_BETWEEN_ASKS {
+            steps = 0;
+            proceed()?;
+        }
     }
     let mut left = unsolved.positions().ok_or_else(|| format!("coset {coset} has no path"))?;
     match left.find(|position| !listed.contains_key(position)) {
         Some(position) => {
-            Err(format!("no path solves {:?} within {bound} moves, and it is not listed", board.tiles(&position)))
+            Err(format!("no path solves {:?} within {bound} moves, and it is not listed", board.tiles(&position))
+                .into())
         }
         None => Ok(paths),
     }

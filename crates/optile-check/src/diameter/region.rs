@@ -27,9 +27,9 @@ impl Region {
         (1..cells as u64).product::<u64>() / 2
     }
 
-    /// The table, the search's layers or the lists of orders, and a list for each thread.
+    /// The table, the lists of all orders, which outweigh the search's layers, and a list for each thread.
     pub fn bytes(cells: usize) -> u64 {
-        Self::members(cells) * (4 * cells + 8 * rayon::current_num_threads()) as u64
+        Self::members(cells) * (10 * cells + 8 * rayon::current_num_threads()) as u64
     }
 
     /// A breadth-first search from the goal. `cells` are sorted.

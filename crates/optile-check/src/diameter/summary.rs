@@ -69,6 +69,9 @@ pub(crate) fn check(json: &serde_json::Value, limits: &Limits) -> Verdict {
     limits.reserve(Cosets::bytes(&puzzle))?;
     let cosets = Cosets::build(&puzzle, limits)?;
     check_tables(&file.tables, &cosets)?;
+    // The list of the cosets that need a cover, and its copy by depth.
+    let layers = file.tables.layers.iter().zip(0..).filter(|&(_, depth)| cosets.is_hard(depth, claim.bound));
+    limits.reserve(Cosets::bytes(&puzzle) + 16 * layers.map(|(count, _)| count).sum::<u64>())?;
     let hard = recount(&file, &cosets, &listed)?;
     claim.follows_from_the_cover(&puzzle, &listed, cosets.upper_bound())?;
 

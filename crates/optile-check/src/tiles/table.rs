@@ -94,7 +94,7 @@ impl<'a> Table<'a> {
                 if !std::mem::take(&mut changed[block]) {
                     continue;
                 }
-                for direction in 0..4 {
+                for direction in [0, 1, 2, 3] {
                     let (mut mask, mut blank) = self.blocks[block];
                     carried.copy_from_slice(&self.values[block * size..][..size]);
                     while let Some(cell) = steps[blank][direction] {
