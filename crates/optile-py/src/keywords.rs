@@ -68,6 +68,15 @@ impl<'py> Keywords<'py> {
         Ok(Some(value.extract::<PathBuf>().map_err(refuse)?))
     }
 
+    /// A file to write. A mistyped folder should fail before the work, not after it.
+    pub fn destination(&self, name: &str) -> Result<Option<PathBuf>> {
+        let Some(path) = self.path(name)? else { return Ok(None) };
+        if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+            folder.metadata().map_err(Error::io("write", &path))?;
+        }
+        Ok(Some(path))
+    }
+
     pub fn heuristic(&self, name: &str) -> Result<Option<Heuristic>> {
         let names: Vec<_> = Heuristic::VARIANTS.iter().map(|heuristic| heuristic.name()).collect();
         self.parsed(name, &format!("one of {}", names.join(", ")))

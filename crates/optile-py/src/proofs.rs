@@ -81,7 +81,7 @@ pub fn diameter(size: String, goal: Option<String>, keywords: Bound<'_, PyDict>)
     let proof = Diameter::new(&boards::goal(goal.as_deref(), size)?.board(size)?)?
         .with(antipodes.then_some(()), |proof, ()| proof.antipodes())
         .with(at_most, Diameter::at_most)
-        .with(keywords.path("certificate")?, Diameter::certificate)
+        .with(keywords.destination("certificate")?, Diameter::certificate)
         .with(keywords.bytes("memory")?, Diameter::memory)
         .with(keywords.path("cache_dir")?, Diameter::cache_dir)
         .with(work_dir, Diameter::work_dir)
@@ -154,7 +154,7 @@ pub fn steiner(
     let scale = keywords.parsed::<std::num::NonZeroU64>("scale", "a whole number from 1")?.map_or(1, u64::from);
     let spacing = if action == "solve" { None } else { keywords.whole::<u64>("spacing")? };
     let (fast, certificate) = match action.as_str() {
-        "certify" => (keywords.is_set("fast")?, keywords.path("certificate")?),
+        "certify" => (keywords.is_set("fast")?, keywords.destination("certificate")?),
         _ => (false, None),
     };
     keywords.finish()?;

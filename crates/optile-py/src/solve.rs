@@ -11,7 +11,7 @@ use numpy::PyArray1;
 use optile::{
     Error, Move, Moves, Notation, Status,
     batch::{Batch, Boards, RowStatus, Session, Sink, SolveRow},
-    tiles::analysis::Analyzer,
+    tiles::{analysis::Analyzer, certificate::BoardCertificate},
 };
 use pyo3::{prelude::*, types::PyDict};
 use serde_json::json;
@@ -47,12 +47,12 @@ fn batch(keywords: &Keywords) -> Result<Batch> {
 }
 
 /// The session of an earlier call with the same keywords, or else a new one, and the key to keep it under.
-fn session(keywords: Keywords, notation: Notation) -> Result<(Session, String)> {
-    let key = format!("{} {notation}", keywords.fingerprint()?);
+fn session(keywords: Keywords, notation: Notation, certify: bool) -> Result<(Session, String)> {
+    let key = format!("{} {notation} {certify}", keywords.fingerprint()?);
     if let Some(session) = process::take(keywords.0.py(), &key) {
         return Ok((session, key));
     }
-    let batch = batch(&keywords)?.notation(notation);
+    let batch = batch(&keywords)?.notation(notation).certify(certify);
     keywords.finish()?;
     Ok((Session::new(batch), key))
 }
@@ -69,7 +69,8 @@ pub fn solve(
     let (py, keywords) = (keywords.py(), Keywords(keywords));
     let (run, notation) = (Run::of_search(&keywords)?, keywords.notation()?);
     let (board, goal) = boards::one(&board, goal.as_deref(), size.as_deref(), notation)?;
-    let (mut session, key) = session(keywords, notation)?;
+    let certificate = keywords.destination("certificate")?;
+    let (mut session, key) = session(keywords, notation, certificate.is_some())?;
     let easy = if first_moves || run.has_limits() { None } else { session.solve_if_easy(&board, &goal) };
     let (session, mut row, first_moves) = match easy {
         Some(row) => (session, row, None),
@@ -87,6 +88,9 @@ pub fn solve(
     if row.status == RowStatus::Invalid {
         return Err(Error::Limit(row.message.unwrap_or_default()).into());
     }
+    if let Some((path, proof)) = certificate.zip(row.certificate.take()) {
+        py.detach(|| BoardCertificate::write(&[*proof], path))?;
+    }
     row.message = row.message.as_deref().map(with_keywords);
     Ok((json(&row), first_moves.map(|moves| moves.iter().map(Moves::to_string).collect())))
 }
@@ -102,6 +106,7 @@ struct Columns {
     moves: Vec<Option<String>>,
     blank_moves: Vec<Option<String>>,
     solutions: Vec<Option<Vec<String>>>,
+    certificates: Vec<BoardCertificate>,
     /// The rows, if their first moves are wanted.
     rows: Option<Vec<SolveRow>>,
 }
@@ -118,6 +123,7 @@ impl Columns {
             moves: vec![None; boards],
             blank_moves: vec![None; boards],
             solutions: vec![None; boards],
+            certificates: Vec::new(),
             rows: keeps_rows.then(Vec::new),
         }
     }
@@ -147,7 +153,7 @@ fn index(row: &SolveRow) -> usize {
 }
 
 impl Sink<SolveRow> for Columns {
-    fn push(&mut self, row: SolveRow) -> optile::Result<()> {
+    fn push(&mut self, mut row: SolveRow) -> optile::Result<()> {
         if row.status == RowStatus::Invalid {
             return Err(Error::Limit(row.message.unwrap_or_default()));
         }
@@ -162,6 +168,7 @@ impl Sink<SolveRow> for Columns {
             let written = |listed: &Vec<Moves>| listed.iter().map(|moves| row.letters(moves).to_string()).collect();
             self.solutions[at] = all.listed.as_ref().map(written);
         }
+        self.certificates.extend(row.certificate.take().map(|proof| *proof));
         if let Some(rows) = &mut self.rows {
             rows.push(row);
         }
@@ -180,11 +187,15 @@ pub fn solve_many<'py>(
     let (py, keywords, stack) = (keywords.py(), Keywords(keywords), Stack::of(&boards)?);
     let (run, notation, goal) =
         (Run::of_search(&keywords)?, keywords.notation()?, boards::goal(goal.as_deref(), stack.size)?);
-    let (mut session, key) = session(keywords, notation)?;
+    let certificate = keywords.destination("certificate")?;
+    let (mut session, key) = session(keywords, notation, certificate.is_some())?;
     let (session, columns, flags) = run.call(move |caller| {
         let boards = stack.into_boards(&caller.control)?;
         let (count, mut columns) = (boards.len(), Columns::new(boards.len(), first_moves));
         session.solve(Boards::new(boards, goal.clone()), &caller.control, &mut columns)?;
+        if let Some(path) = certificate.filter(|_| !columns.certificates.is_empty()) {
+            BoardCertificate::write(&columns.certificates, path)?;
+        }
         let Some(rows) = columns.rows.take() else { return Ok((session, columns, None)) };
         let mut flags = vec![false; Move::ALL.len() * count];
         for (row, moves) in rows.iter().zip(session.first_moves(&rows, &goal, &caller.control)?) {

@@ -32,7 +32,9 @@ def test_manhattan_values_are_numpys(size: str) -> None:
     assert optile.estimate(boards, heuristic="manhattan").tolist() == manhattan(boards).tolist()
 
 
-@pytest.mark.parametrize("name", ["linear-conflict", "walking-distance", "korf-felner", "zero-aware", "auto"])
+@pytest.mark.parametrize(
+    "name", ["linear-conflict", "inversions", "walking-distance", "korf-felner", "zero-aware", "auto"]
+)
 def test_built_in_values_lie_between_manhattan_and_the_optimum(name: str) -> None:
     values = optile.estimate(BOARDS, name)
     assert (manhattan(BOARDS) <= values).all() and (values <= LENGTHS).all() and values.sum() > manhattan(BOARDS).sum()

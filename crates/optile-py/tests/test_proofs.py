@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
@@ -30,6 +31,16 @@ def test_a_diameter_is_proved_and_checked(tmp_path: Path) -> None:
     assert optile.diameter("3x2", at_most=20).status == "refuted"
     with pytest.raises(OSError, match="missing"):
         optile.check(tmp_path / "missing")
+
+
+def test_answers_are_certified(tmp_path: Path) -> None:
+    path = tmp_path / "proof.json"
+    assert optile.solve("0 3/2 1", certificate=path).length == 6 and optile.check(path, strict=True)
+    assert not optile.check({**json.loads(path.read_text()), "lower_bound": 8})
+    optile.solve_many(optile.random("3x2", 5, seed=1), certificate=path)
+    assert len(json.loads(path.read_text())["boards"]) == 5 and optile.check(path, strict=True)
+    with pytest.raises(optile.FileError, match="missing"):
+        optile.solve("0 3/2 1", certificate=tmp_path / "missing" / "proof.json")
 
 
 def test_steiner(tmp_path: Path) -> None:

@@ -60,8 +60,8 @@ def estimate(
 ) -> NDArray[np.int64]:
     """A built-in heuristic's value for each board, or -1 for one that has no solution.
 
-    It is "manhattan", "linear-conflict", "walking-distance", "korf-felner" or "zero-aware". The last, like "auto",
-    takes the strongest tables that fit in `memory`, and builds them if the cache lacks them.
+    It is "manhattan", "linear-conflict", "inversions", "walking-distance", "korf-felner" or "zero-aware". The last,
+    like "auto", takes the strongest tables that fit in `memory`, and builds them if the cache lacks them.
     """
     return _optile.estimate(*many(boards, goal, size), {**options, "heuristic": heuristic})
 

@@ -64,6 +64,7 @@ class SolveOptions(HintOptions, JobOptions, total=False):
     weight: float | None
     heuristic: str | None
     partition: Path | None
+    certificate: Path | None
     duplicate_pruning: bool
     instance_time_limit: float | str | None
     instance_node_limit: int | str | None
