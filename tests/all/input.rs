@@ -255,13 +255,14 @@ fn input_past_a_limit_is_refused() {
     for command in [
         &["verify", BOARD, path][..],
         &["render", path],
-        &["check", path],
         &["steiner", "solve", path],
         &["bench", "compare", path, path],
         &["pdb", "compare", path],
     ] {
         run(command).exits(2).says("the file is past the limit");
     }
+    // Certificates are streamed, and have no limit.
+    run(&["check", path]).exits(2).says("line 1: this is not a text file");
 }
 
 #[test]

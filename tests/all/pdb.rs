@@ -286,5 +286,5 @@ fn a_piped_partition_file_serves_a_job_and_marks_its_folder() {
         feed(&mut command, drawing.as_bytes())
     };
     assert_eq!(solve("aaa\nabb\nbb_").exits(0).json()["length"], 31);
-    solve("aab\naab\nbb_").exits(2).says("partitions");
+    solve("aab\naab\nbb_").exits(2).says("--partition gives other patterns");
 }
