@@ -13,7 +13,9 @@ use std::{
     io::{self, Write},
     os::fd::AsRawFd,
     path::{Path, PathBuf},
-    process, ptr, thread,
+    process, ptr,
+    sync::atomic::{AtomicU32, Ordering::SeqCst},
+    thread,
     time::{Duration, SystemTime},
 };
 
@@ -23,13 +25,31 @@ const PART_BYTES: usize = 16 << 20;
 /// From `asm-generic/fcntl.h`. The libc crate lacks it.
 const F_SETSIG: c_int = 10;
 
-static LEASES: Mutex<Leases> = Mutex::new(Leases { held: Vec::new(), watched_by: None });
+/// One for each generation of forks. A child must not touch its parent's: the lock may have been held at the fork,
+/// and the leases are still the parent's to release.
+static REGISTRIES: [Registry; 8] = [const {
+    Registry { owner: AtomicU32::new(0), leases: Mutex::new(Leases { held: Vec::new(), is_watched: false }) }
+}; 8];
+
+struct Registry {
+    /// A process's id, or 0.
+    owner: AtomicU32,
+    leases: Mutex<Leases>,
+}
+
+impl Registry {
+    fn of_this_process() -> Option<&'static Self> {
+        let id = process::id();
+        REGISTRIES.iter().find(|registry| {
+            registry.owner.compare_exchange(0, id, SeqCst, SeqCst).err().is_none_or(|owner| owner == id)
+        })
+    }
+}
 
 struct Leases {
     /// Each one's range is mapped for as long as it is listed here.
     held: Vec<Held>,
-    /// The process whose thread is watching. The child of a fork has to start its own.
-    watched_by: Option<u32>,
+    is_watched: bool,
 }
 
 struct Held {
@@ -42,6 +62,7 @@ struct Held {
 
 /// Guards one mapping until it is dropped.
 pub(super) struct Lease {
+    registry: &'static Registry,
     address: usize,
 }
 
@@ -51,10 +72,11 @@ impl Lease {
     /// # Safety
     /// `map` is the whole of `file`, and outlives the lease.
     pub(super) unsafe fn take(file: &File, path: &Path, map: &Mmap) -> Option<Self> {
-        let (file, mut leases) = (file.try_clone().ok()?, LEASES.lock());
-        if leases.watched_by != Some(process::id()) {
-            thread::Builder::new().spawn(watch).ok()?;
-            leases.watched_by = Some(process::id());
+        let registry = Registry::of_this_process()?;
+        let (file, mut leases) = (file.try_clone().ok()?, registry.leases.lock());
+        if !leases.is_watched {
+            thread::Builder::new().spawn(|| watch(&registry.leases)).ok()?;
+            leases.is_watched = true;
         }
         // A waiting writer is announced by a signal. SIGIO, the default, would end the process, and SIGURG does nothing.
         fcntl(&file, F_SETSIG, libc::SIGURG).and_then(|_| fcntl(&file, libc::F_SETLEASE, libc::F_RDLCK)).ok()?;
@@ -65,13 +87,18 @@ impl Lease {
         };
         let address = map.as_ptr().expose_provenance();
         leases.held.push(Held { file, path: path.into(), modified, address, length: map.len() });
-        Some(Self { address })
+        Some(Self { registry, address })
     }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        LEASES.lock().held.retain(|held| held.address != self.address);
+        if self.registry.owner.load(SeqCst) == process::id() {
+            for held in self.registry.leases.lock().held.extract_if(.., |held| held.address == self.address) {
+                // Closing the file is not enough while a forked child has it open too.
+                let _ = fcntl(&held.file, libc::F_SETLEASE, libc::F_UNLCK);
+            }
+        }
     }
 }
 
@@ -83,10 +110,10 @@ fn fcntl(file: &File, command: c_int, argument: c_int) -> io::Result<c_int> {
     }
 }
 
-fn watch() {
+fn watch(leases: &Mutex<Leases>) {
     loop {
         thread::sleep(WATCH_INTERVAL);
-        let mut leases = LEASES.lock();
+        let mut leases = leases.lock();
         let is_wanted =
             |held: &mut Held| fcntl(&held.file, libc::F_GETLEASE, 0).is_ok_and(|kind| kind == libc::F_UNLCK);
         for held in leases.held.extract_if(.., is_wanted) {
@@ -99,14 +126,14 @@ fn watch() {
             let _ = fcntl(&held.file, libc::F_SETLEASE, libc::F_UNLCK);
         }
         if leases.held.is_empty() {
-            leases.watched_by = None;
+            leases.is_watched = false;
             return;
         }
     }
 }
 
 impl Held {
-    /// Replaces the mapping with a copy of itself. The caller holds the lock on [`LEASES`].
+    /// Replaces the mapping with a copy of itself. The caller holds the lock on its [`Registry`].
     fn make_private(&self) -> io::Result<()> {
         // The system lets the writer in after all if this process is suspended for too long.
         let check_unchanged = || match self.file.metadata()?.modified()? == self.modified {

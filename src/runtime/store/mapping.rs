@@ -45,6 +45,7 @@ impl Mapping {
         }
         // SAFETY: the bytes must not change while mapped. A lease sees to that, or else the file's permissions do, as
         // far as this user goes. Failing both, a file that is read once or is too large to copy is taken on trust.
+        // So is a mapping that a forked child goes on using, since the lease guards only the process that took it.
         let map = unsafe { Mmap::map(file) }.map_err(failed())?;
         #[cfg(target_os = "linux")]
         {
