@@ -10,7 +10,7 @@ use crate::{Control, Error, Result};
 use itertools::Itertools;
 use serde::Serialize;
 
-/// No plan has fewer moves.
+/// No strict plan has fewer moves.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub(super) struct PlanBound {
     pub moves: u64,

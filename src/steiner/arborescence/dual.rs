@@ -74,6 +74,7 @@ impl Dual {
         };
         let mut dual =
             Self { levels: Vec::new(), slack: graph.arcs.iter().enumerate().map(left_over).collect(), total: 0 };
+        assert!(dual.slack.iter().all(|&slack| slack >= 0), "the shares overload no arc");
         for terminal in terminals.clone() {
             dual.slack.iter_mut().enumerate().for_each(|(arc, slack)| *slack += share(terminal, arc));
             let start = graph.zero_on(&[graph.terminals[terminal]]);

@@ -27,6 +27,8 @@ const MAX_COORDINATE: i64 = 1_000_000_000;
 const MAX_SPACING: i64 = 1_000_000;
 const MAX_LENGTH: i64 = 1_000_000_000_000;
 const MAX_MOVES: i64 = 20_000_000;
+/// What a tree takes for each unit of its length, while it is read.
+const TREE_BYTES_PER_STEP: u64 = 120;
 
 /// Every field that is checked, and `id`, which numbers the problems of a file and claims nothing.
 const FIELDS: &str = "kind version points length c n k paper_spacing steiner_length blank_moves upper_bound \
@@ -63,7 +65,7 @@ struct Witness {
 #[serde(deny_unknown_fields)]
 struct PlanBound {
     moves: i64,
-    /// That no plan is shorter.
+    /// That no strict plan is shorter.
     proof: Proof,
 }
 
@@ -114,6 +116,9 @@ pub(super) fn check(certificate: &Value, limits: &Limits) -> Verdict {
 
     // The replayed walk reaches every gadget, so from here on all distances are small.
     let mut check = Check { certificate, puzzle: &puzzle, limits, report: Report::default() };
+    if witness.is_some() {
+        limits.reserve(TREE_BYTES_PER_STEP * (upper / c) as u64)?;
+    }
     let tree = witness.as_ref().map(|witness| Tree::read("`witness.edges`", &witness.edges, &puzzle.points, upper / c));
     let tree = tree.transpose()?;
     let (tree_cuts, plan_cuts) = witness.map_or((None, None), |witness| (witness.tree, witness.plan));
@@ -215,7 +220,7 @@ impl Check<'_> {
             (Argument::Plan, Some(PlanBound { moves, proof })) => {
                 within("`witness.plan.moves`", moves, 0, MAX_MOVES)?;
                 ensure!(moves % 2 == 0, "`witness.plan.moves` is odd, but no plan is");
-                let claim = format!("No plan has fewer than {moves} moves");
+                let claim = format!("No strict plan has fewer than {moves} moves");
                 self.add_up("plan", Graph::of_plans(hole, gadgets), &proof, moves / 2, &claim)?;
                 (moves, &[THEOREM, LINES, ARBORESCENCE][..])
             }
