@@ -5,15 +5,25 @@ mod args;
 
 pub(super) use args::Args;
 
-use super::{Exit, output::check_writable};
+use super::{
+    Exit,
+    output::{check_writable, refuse_other_formats},
+};
 use answer::Answer;
 use optile::{
     Error, Result,
     hanoi::{MAX_DISCS, Solver},
+    io::sheet::Format,
 };
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     args.out.as_deref().map_or(Ok(()), check_writable)?;
+    let named = args.out.as_deref().filter(|_| !args.json);
+    refuse_other_formats(
+        named,
+        "moves, which `optile render` can turn into a page",
+        &[Format::Csv, Format::Json, Format::JsonLines],
+    )?;
     let run = args.run.start()?;
     let solver =
         Solver::new().search(args.search).hamiltonian(args.hamiltonian).memory(run.memory).control(run.control.clone());

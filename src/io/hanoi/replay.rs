@@ -12,8 +12,11 @@ use itertools::Itertools;
 use optile_check::hanoi::play;
 use std::mem::discriminant;
 
+/// A peg, by its place among three.
+type PegAt = fn(u8) -> Peg;
+
 /// Initials that stand for three pegs: from the left, or else the source, the spare and the destination.
-const INITIALS: [(&[u8; 3], fn(u8) -> Peg); 5] =
+const INITIALS: [(&[u8; 3], PegAt); 5] =
     [(b"LMR", Peg::Side), (b"LCR", Peg::Side), (b"XYZ", Peg::Side), (b"SAD", Peg::Role), (b"SHD", Peg::Role)];
 
 /// What came of a list of moves.
