@@ -35,8 +35,40 @@
 //! # Ok::<(), optile::Error>(())
 //! ```
 //!
-//! [`bfs`] counts the positions at each depth of any state space, [`hanoi`] solves the Tower of Hanoi, and
-//! [`steiner`] runs the reduction from rectilinear Steiner trees.
+//! # Count the shortest solutions in multi-tile moves
+//!
+//! ```
+//! use optile::{Board, Metric, Solver};
+//!
+//! # let cache = tempfile::tempdir().unwrap();
+//! let board: Board = "1 2 3/4 5 6/0 7 8".parse()?;
+//! let mut solver = Solver::new(&Board::blank_last(board.size())).metric(Metric::MultiTile).all(10);
+//! # let mut solver = solver.cache_dir(cache.path());
+//! let answer = solver.solve(&board)?;
+//! assert_eq!(answer.length(), Some(1));
+//! assert_eq!(answer.all.unwrap().listed, ["rr".parse()?]);
+//! # Ok::<(), optile::Error>(())
+//! ```
+//!
+//! # Each command is one call
+//!
+//! Most of these pages open with an example.
+//!
+//! | Command | In the library |
+//! |---|---|
+//! | `solve` | [`Solver`], and [`FastSolver`] for `--fast` and `--weight`. [`batch`] takes whole lists. |
+//! | `bench`, `random`, `estimate` | [`batch`], [`tiles::estimate`] |
+//! | `analyze`, `hint` | [`tiles::analysis`] |
+//! | `verify`, `render` | [`io::AttemptReader`], [`io::render`] |
+//! | `pdb` | [`tiles::databases`] |
+//! | `bfs` | [`enumeration`] for both puzzles, and [`bfs`] for any state space |
+//! | `diameter`, `bounds` | [`tiles::diameter`], [`tiles::bounds`] |
+//! | `hanoi`, `steiner` | [`hanoi`], [`steiner`] |
+//! | `check`, `reproduce` | [`check`], [`reproduce`] |
+//! | `job`, `devices` | [`jobs`], [`devices`] |
+//!
+//! [`tiles::learning`] searches with a learned heuristic. The features `cli` and `gpu`, both on by default, add the
+//! `optile` command and the [search on graphics cards](Device).
 
 // The command line names the library as any other client does.
 #[cfg(feature = "cli")]
@@ -70,5 +102,6 @@ pub use runtime::Control;
 pub use tiles::{
     Board, Metric, Move, Moves, Notation, Size,
     fast::FastSolver,
+    ida::{Adapter, AdapterKind, Device, devices},
     solve::{Answer, Solver, Status},
 };

@@ -176,6 +176,7 @@ impl Batch {
             node_limit: self.limits.nodes_each,
             any: self.settings.any,
             weight: self.weight,
+            device: answer.device,
         })
     }
 }

@@ -1,11 +1,12 @@
 //! The options that every kind of batch shares.
 
 use crate::{
-    Control, Error, Notation, Result, Size, Solver,
+    Control, Device, Error, Notation, Result, Size, Solver,
     io::Goal,
     runtime::{Shard, store::Cache},
     tiles::{
         Metric,
+        ida::DeviceSelector,
         pdb::Catalogue,
         solve::{Heuristic, Limits, Question, Settings},
     },
@@ -79,6 +80,12 @@ impl Batch {
     /// With `true`, takes [any](crate::Solver::any) shortest solution, not the first in move order.
     pub fn any(mut self, any: bool) -> Self {
         self.settings.any = any;
+        self
+    }
+
+    /// Where searches run. If it names a card that is not there, each call fails with [`Error::Input`].
+    pub fn device(mut self, device: Device) -> Self {
+        self.settings.device = DeviceSelector::new(device).into();
         self
     }
 

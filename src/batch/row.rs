@@ -2,7 +2,7 @@
 
 use super::{Batch, RowStatus, Sink, Summary, boards::Problem};
 use crate::{
-    Answer, Board, Move, Moves, Notation, Result, Size, Status, StopReason,
+    Answer, Board, Device, Move, Moves, Notation, Result, Size, Status, StopReason,
     io::Goal,
     tiles::{Metric, certificate::BoardCertificate},
 };
@@ -44,6 +44,8 @@ pub struct SolveRow {
     pub message: Option<String>,
     /// With [`Batch::certify`], unless the board is invalid.
     pub certificate: Option<Box<BoardCertificate>>,
+    /// The name of the graphics adapter that did any of the search in this run, or else `cpu`.
+    pub device: String,
     notation: Notation,
 }
 
@@ -79,6 +81,7 @@ impl SolveRow {
         "solutions",
         "within",
         "message",
+        "device",
     ];
 
     /// Moves as letters, in the batch's [notation](Batch::notation). They are made piece by piece as they are written.
@@ -129,6 +132,7 @@ impl Serialize for SolveRow {
         }
         map.serialize_entry("board", &self.board.as_ref().map(Board::tiles))?;
         map.serialize_entry("size", &self.board.as_ref().map(|board| board.size().to_string()))?;
+        map.serialize_entry("device", &self.device)?;
         map.end()
     }
 }
@@ -238,6 +242,7 @@ impl<'a> Reporter<'a> {
                 listed: (most > 0).then(|| all.into_iter().flat_map(|all| all.listed).collect()),
             }),
             within,
+            device: answer.device,
             message: match status {
                 Status::Unsolvable => Some(why_unsolvable(&problem.board)),
                 Status::Stopped(reason) => Some(format!("stopped by {reason}")),
@@ -264,6 +269,7 @@ impl<'a> Reporter<'a> {
             limit: self.batch.limits.within,
             within: None,
             message: None,
+            device: Device::Cpu.to_string(),
             notation: self.batch.notation,
         }
     }

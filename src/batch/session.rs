@@ -84,6 +84,7 @@ impl Session {
         let is_plain = question.metric == Metric::SingleTile && question.most_listed.is_none() && !fast;
         let is_guided = heuristic.is_some() || settings.catalogue.is_some() || !settings.duplicate_pruning;
         let is_limited = limits.within.is_some() || limits.time_each.is_some() || limits.nodes_each.is_some();
+        let is_guided = is_guided || settings.device.insists_on_a_card();
         is_plain && weight.is_none() && !is_guided && !is_limited && work_dir.is_none() && *shard == Shard::WHOLE
     }
 

@@ -6,6 +6,7 @@ mod bfs;
 mod bounds;
 mod check;
 mod completions;
+mod devices;
 mod diameter;
 mod estimate;
 mod hanoi;
@@ -60,6 +61,7 @@ enum Command {
     Check(check::Args),
     Job(job::Args),
     Bench(bench::Args),
+    Devices(devices::Args),
     Completions(completions::Args),
     Bounds(bounds::Args),
     Reproduce(reproduce::Args),
@@ -90,6 +92,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Steiner(args) => steiner::run(args),
         Command::Hanoi(args) => hanoi::run(args),
         Command::Check(args) => check::run(args),
+        Command::Devices(args) => devices::run(args),
         Command::Completions(args) => completions::run(args),
     }
 }

@@ -7,7 +7,7 @@ use super::{
     verify::LayoutArg,
 };
 use optile::{
-    Error, Notation, Result, Size,
+    Device, Error, Notation, Result, Size,
     batch::{Batch, Boards, Summary},
     io::{BoardReader, partitions},
     runtime::units::{parse_count, parse_duration},
@@ -65,6 +65,9 @@ pub(super) struct SearchArgs {
     pub out: Option<std::path::PathBuf>,
     #[command(flatten)]
     pub run: RunArgs,
+    /// Where to search: auto, cpu, gpu, or gpu:N for an adapter that `optile devices` lists
+    #[arg(long, default_value = "auto", help_heading = "Resources")]
+    device: Device,
     /// Stop after about this many generated nodes, such as 5G, and exit 3
     #[arg(long, value_name = "N", value_parser = parse_count, help_heading = "Resources")]
     node_limit: Option<u64>,
@@ -87,6 +90,7 @@ impl SearchArgs {
         let mut batch = Batch::new()
             .metric(self.metric)
             .any(self.any)
+            .device(self.device)
             .duplicate_pruning(!self.no_duplicate_pruning)
             .shard(self.job.shard())
             .memory(run.memory)

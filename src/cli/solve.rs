@@ -8,7 +8,7 @@ use super::{
     search::SearchArgs,
 };
 use optile::{
-    Notation, Result, Size,
+    Device, Notation, Result, Size,
     batch::{Batch, RowStatus, Sink, Solutions, SolveRow, shown_id},
     io::sheet::Sheet,
     runtime::units::parse_count,
@@ -104,12 +104,19 @@ struct Printer {
     /// The goal that the text last named.
     goal: Option<(Size, Arc<str>)>,
     certificates: Vec<BoardCertificate>,
+    /// The device that the text last named. It begins with the processor.
+    device: String,
 }
 
 impl Printer {
     fn new(path: Option<&Path>, json: bool, is_job: bool) -> Result<Self> {
         let sheet = output::format(path, json).map(|format| Sheet::new(format, "Solutions", SolveRow::COLUMNS));
-        Ok(Self { results: Results::new(path, sheet, is_job)?, goal: None, certificates: Vec::new() })
+        Ok(Self {
+            results: Results::new(path, sheet, is_job)?,
+            goal: None,
+            certificates: Vec::new(),
+            device: Device::Cpu.to_string(),
+        })
     }
 
     fn finish(self, is_partial: bool, certificate: Option<&Path>) -> Result<()> {
@@ -140,6 +147,10 @@ impl Sink<SolveRow> for Printer {
                 writeln!(out, "Goal: {shown}")?;
             }
             self.goal = goal;
+            if row.generated > 1 && row.device != self.device {
+                self.device.clone_from(&row.device);
+                writeln!(out, "Device: {}", row.device)?;
+            }
             write_answer(out, &row)
         })
     }

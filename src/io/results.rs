@@ -101,6 +101,13 @@ pub struct BenchRow {
     pub any: bool,
     /// How many times the optimum a solution was allowed to be.
     pub weight: Option<f64>,
+    /// The name of the graphics adapter that did any of the search, or else `cpu`.
+    #[serde(default = "processor")]
+    pub device: String,
+}
+
+fn processor() -> String {
+    crate::Device::Cpu.to_string()
 }
 
 impl BenchRow {
@@ -133,11 +140,12 @@ impl BenchRow {
         "node_limit",
         "any",
         "weight",
+        "device",
     ];
 }
 
 /// The fields that say how a result was got.
-pub(crate) const SETUP_COLUMNS: [&str; 13] = [
+pub(crate) const SETUP_COLUMNS: [&str; 14] = [
     "heuristic",
     "any",
     "weight",
@@ -145,6 +153,7 @@ pub(crate) const SETUP_COLUMNS: [&str; 13] = [
     "time_limit_seconds",
     "node_limit",
     "threads",
+    "device",
     "version",
     "processor",
     "instructions",

@@ -12,6 +12,7 @@ mod common;
 mod diameter;
 mod estimate;
 mod fewest_moves;
+mod gpu;
 mod hanoi;
 mod hanoi_verify;
 mod input;

@@ -22,7 +22,7 @@ mod _optile {
         learning::{children, estimate, overestimates, search},
         process::{build, unload_tables},
         proofs::{bfs, check, diameter, hanoi, steiner},
-        solve::{hint, solve, solve_many},
+        solve::{devices, hint, solve, solve_many},
         tables::{build_tables, cached_tables},
         text::{render, verify},
     };

@@ -1,4 +1,4 @@
-//! `solve`, `solve_many` and `hint`.
+//! `solve`, `solve_many`, `hint` and `devices`.
 
 use crate::{
     boards::{self, Stack},
@@ -34,6 +34,7 @@ fn batch(keywords: &Keywords) -> Result<Batch> {
         .fast(keywords.is_set("fast")?)
         .weight(keywords.parsed::<f64>("weight", "a number")?)
         .with((all || count).then(|| listed.try_into().unwrap_or(usize::MAX)), Batch::all)
+        .with(keywords.parsed("device", "auto, cpu, gpu or gpu:N")?, Batch::device)
         .with(keywords.whole("within")?, Batch::within)
         .with(keywords.heuristic("heuristic")?, Batch::heuristic)
         .with(keywords.partition()?, Batch::partition)
@@ -93,6 +94,11 @@ pub fn solve(
     }
     row.message = row.message.as_deref().map(with_keywords);
     Ok((json(&row), first_moves.map(|moves| moves.iter().map(Moves::to_string).collect())))
+}
+
+#[pyfunction]
+pub fn devices(py: Python<'_>) -> String {
+    json(&py.detach(optile::devices))
 }
 
 /// A batch's rows as columns. A number is -1 where the row has none. A board that got no row counts as stopped.

@@ -167,3 +167,13 @@ def test_a_bad_keyword_is_refused_every_time(keywords: dict[str, Any], kind: typ
         with pytest.raises(kind, match=words) as raised:
             optile.solve(HARDEST, **keywords)
     assert type(pickle.loads(pickle.dumps(raised.value))) is type(raised.value)
+
+
+def test_a_device_is_used_or_refused():
+    adapters = optile.devices()
+    assert optile.solve(HARDEST, device="cpu").device == "cpu"
+    with pytest.raises(optile.InputError, match="`device`"):
+        optile.solve("1 2/0 3", device=f"gpu:{len(adapters)}")
+    for adapter in adapters[:1]:
+        answer = optile.solve(HARDEST, device="gpu")
+        assert (answer.device, answer.blank_moves) == (adapter.name, optile.solve(HARDEST).blank_moves)

@@ -35,6 +35,9 @@ pub(crate) trait WorkQueue: Sync {
     /// The next task. Once this is `None` it stays so, because the work is done, needless or stopped.
     fn take(&self) -> Result<Option<Task>>;
 
+    /// Whether a task that is out is still worth searching. One that is not may be dropped without a result.
+    fn needs(&self, task: &Task) -> bool;
+
     /// Takes a task's result, and gives the task that carries it on, if there is one.
     ///
     /// The slice counts only new nodes, with those of the prefix unless the task resumed. A solution must be the first of
@@ -47,7 +50,7 @@ pub(crate) trait WorkQueue: Sync {
 pub(crate) trait Backend: Send + Sync {
     /// Searches tasks until the queue has no more, or for as long as it can. `load` says what they are like.
     ///
-    /// It gives back each task that it took and did not hand in. A failure of the device is therefore no error.
+    /// It gives back each needed task that it took and did not hand in. A failure of the device is therefore no error.
     fn search(&self, engine: &Engine, load: Load, queue: &dyn WorkQueue) -> Result<Vec<Task>>;
 }
 

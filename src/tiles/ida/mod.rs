@@ -7,7 +7,7 @@
 //! | From the top | Files | Job |
 //! |---|---|---|
 //! | Drivers | [`quick`], [`split`], [`any`] | Cut iterations into [`backend::Task`]s, and record their results in a [`SearchState`] |
-//! | Back ends | [`backend`] | Search tasks, on the processor's threads or elsewhere |
+//! | Back ends | [`backend`], [`gpu`], [`device`] | Search tasks, on the processor's threads or on a graphics card |
 //! | Workers | [`batched`], [`depth_first`] | One thread's depth-first searches, for tables of bits and for any other heuristic |
 //! | Heuristics | [`engine`], [`heuristics`], [`multi_tile`], [`partitioning`] | Lower bounds, loaded and ready |
 //!
@@ -19,7 +19,9 @@ mod automaton;
 mod backend;
 mod batched;
 mod depth_first;
+mod device;
 mod engine;
+mod gpu;
 mod heuristics;
 mod multi_tile;
 mod observer;
@@ -37,8 +39,11 @@ mod units;
 mod worker;
 
 pub(crate) use automaton::Automaton;
-pub(crate) use backend::{Backend, Cpu};
+pub(crate) use backend::Cpu;
+pub(crate) use device::DeviceSelector;
+pub use device::{Device, devices};
 pub(crate) use engine::{Engine, LoadedHeuristic};
+pub use gpu::{Adapter, AdapterKind};
 pub(in crate::tiles) use heuristics::Heuristic;
 pub(crate) use heuristics::{
     CellList, Custom, InversionCounts, Inversions, KorfFelner, LinearConflict, Manhattan, WalkingDistance,

@@ -85,6 +85,10 @@ impl WorkQueue for BoardQueue<'_> {
         }
     }
 
+    fn needs(&self, _: &Task) -> bool {
+        self.limits.control.stopped().is_none()
+    }
+
     fn hand_in(&self, task: Task, Slice(counts, end): Slice) -> Result<Option<Task>> {
         let solution = match end {
             // A paused iteration is done again, split. Charged to a node limit, it could use up every run of a job.

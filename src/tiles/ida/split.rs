@@ -127,6 +127,10 @@ impl WorkQueue for Mutex<UnitQueue<'_>> {
         Ok(None)
     }
 
+    fn needs(&self, task: &Task) -> bool {
+        self.lock().task(task.id).is_some()
+    }
+
     fn hand_in(&self, task: Task, slice: Slice) -> Result<Option<Task>> {
         let mut queue = self.lock();
         queue.is_halted |= !queue.share.monitor.proceed(slice.0.generated);

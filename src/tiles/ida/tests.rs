@@ -1,5 +1,5 @@
 use super::{
-    backend::{Task, WorkQueue},
+    backend::{Backend, Task, WorkQueue},
     slice::{End, Slice},
     units::Units,
     worker::{Load, Reserve},
@@ -82,7 +82,7 @@ fn linear_conflict_counts_tiles_that_must_leave_and_not_pairs() {
 }
 
 /// Searches with every iteration split, and stops every `nodes` nodes.
-fn search_on(backend: &dyn Backend, engine: &Engine, labels: &[u32], nodes: u64) -> SearchState {
+pub(super) fn search_on(backend: &dyn Backend, engine: &Engine, labels: &[u32], nodes: u64) -> SearchState {
     let mut state = SearchState::default();
     state.raise(engine.root(labels).unwrap().estimate);
     while state.solution.is_none() {

@@ -60,7 +60,7 @@ impl Orders {
     }
 
     /// What slot 4's digit is worth.
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86_64", feature = "gpu"))]
     pub(crate) fn plane_orders(&self) -> usize {
         self.lanes / 5 * LANE_BITS
     }

@@ -70,7 +70,19 @@ impl TableSet {
         }
     }
 
-    pub(crate) fn index(&self) -> &Index {
+    /// The same tables, with the first partitions alone.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn first_views(&self, views: usize) -> Self {
+        let parts = self.plan.parts().iter().filter(|part| part.view < views).cloned().collect();
+        Self { plan: self.plan.with_parts(views, parts), pool: None, ..self.clone() }
+    }
+
+    #[cfg(feature = "gpu")]
+    pub(crate) fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.tables.iter()
+    }
+
+    pub(crate) fn index(&self) -> &Arc<Index> {
         &self.index
     }
 

@@ -1,6 +1,6 @@
 //! What a search says of a board.
 
-use crate::{Move, Moves, StopReason, tiles::Metric};
+use crate::{Device, Move, Moves, StopReason, tiles::Metric};
 use serde::{Serialize, Serializer};
 
 /// How much is proved of a board.
@@ -80,12 +80,14 @@ pub struct Answer {
     pub metric: Metric,
     /// All the shortest solutions, if they were [asked for](crate::Solver::all) and their length is known.
     pub all: Option<AllSolutions>,
+    /// The name of the [graphics adapter](crate::devices) that did any of the search in this call, or else `cpu`.
+    pub device: String,
 }
 
 impl Answer {
     pub(crate) fn without_search(status: Status, moves: Option<Vec<Move>>, lower_bound: u64) -> Self {
-        let (iterations, metric) = (Vec::new(), Metric::SingleTile);
-        Self { status, moves, lower_bound, expanded: 0, generated: 0, iterations, metric, all: None }
+        let (iterations, metric, device) = (Vec::new(), Metric::SingleTile, Device::Cpu.to_string());
+        Self { status, moves, lower_bound, expanded: 0, generated: 0, iterations, metric, all: None, device }
     }
 
     /// The length of the best solution found, in the metric that was asked for.

@@ -220,7 +220,11 @@ pub(super) fn candidates(frame: &Frame, settings: &Settings, question: Question)
     let least = costs.first().map(|cost| cost.peak_bytes);
     all.extend(with_tables.into_iter().zip(costs).filter(|(_, cost)| cost.peak_bytes <= settings.memory));
     match least {
-        _ if heuristic == Heuristic::Auto => Ok(all),
+        _ if heuristic == Heuristic::Auto => {
+            // A card reads nothing but tables.
+            let skips_formula = settings.device.insists_on_a_card() && !is_multi_tile && all.len() > 1;
+            Ok(all.split_off(skips_formula.into()))
+        }
         None if is_multi_tile => Ok(all),
         None => refuse("at least 2 rows and columns, and at most 36 cells"),
         Some(least) if all.len() == 1 => {

@@ -9,7 +9,7 @@ use crate::{
     runtime::units::show_bytes,
     tiles::{
         Frame, Metric,
-        ida::{self, Counts, Crossings, Manhattan, Path, SearchState},
+        ida::{self, Counts, Crossings, Device, Manhattan, Path, SearchState},
     },
 };
 
@@ -30,6 +30,8 @@ pub(crate) struct Instance<'a> {
     board: &'a Board,
     pub(super) labels: Vec<u32>,
     pub state: SearchState,
+    /// The card that has done some of its search in this run.
+    pub(super) adapter: Option<String>,
     question: Question,
     /// Whether a user's heuristic has a part in its bounds.
     is_conditional: bool,
@@ -50,7 +52,8 @@ impl<'a> Instance<'a> {
             return Err(Error::input("board", format!("it is {size}, and the goal is {}", goal.size())));
         }
         let (state, is_conditional) = (SearchState::new(metric), settings.custom.is_some());
-        let mut instance = Self { number, board, labels: Vec::new(), state, question, is_conditional, direct: None };
+        let mut instance =
+            Self { number, board, labels: Vec::new(), state, adapter: None, question, is_conditional, direct: None };
         if !board.can_reach(goal) {
             instance.direct = Some(Answer { metric, ..Answer::without_search(Status::Unsolvable, None, 0) });
             return Ok(instance);
@@ -137,6 +140,7 @@ impl<'a> Instance<'a> {
             generated: 1 + total.generated,
             iterations,
             metric: self.question.metric,
+            device: self.adapter.clone().unwrap_or_else(|| Device::Cpu.to_string()),
             all: all.map(|ida::AllSolutions { count, listed, is_complete, .. }| AllSolutions {
                 count,
                 listed: listed.iter().map(|path| users(path).into()).collect(),

@@ -90,6 +90,7 @@ impl Search<'_> {
             return if matches!(fault, Error::Stopped(_)) { Ok(most) } else { Err(fault) };
         }
         let count = most.min(selector.batch_size());
+        let nodes = selector.nodes_for(count as u64);
         let mut open: Vec<&mut Instance> =
             instances[..count].iter_mut().filter(|instance| !instance.is_decided(limits.within)).collect();
         let boards = open.iter_mut().map(|instance| (&instance.labels[..], &mut instance.state)).collect();
@@ -98,9 +99,11 @@ impl Search<'_> {
             control.nodes(),
             if settings.dives(question) { ida::any::quick_iterations } else { ida::quick_iterations },
         );
-        driver(selector.engine(0, control)?, &*settings.backend, boards, each)?;
+        let backend = settings.device.backend(nodes, foreseen.saturating_sub(nodes), control);
+        driver(selector.engine(0, control)?, &backend, boards, each)?;
         selector.spend(control.nodes() - nodes_before, open.len() as u64);
-        for Instance { number, state, .. } in open {
+        for Instance { number, state, adapter, .. } in open {
+            *adapter = backend.adapter().filter(|_| !state.iterations.is_empty());
             if state.is_decided(limits.within) || !state.iterations.is_empty() {
                 observer.save(*number, &|| state.proved())?;
             }
@@ -124,17 +127,19 @@ impl Search<'_> {
             monitor.check()?;
             let selector = self.selector()?;
             let each = next_iteration_nodes(&instance.state).min(limits.nodes_each.unwrap_or(u64::MAX));
-            let foreseen = (each / limits.shard.count()).saturating_add(selector.nodes_for(boards_to_come));
+            let (nodes, later_nodes) = (each / limits.shard.count(), selector.nodes_for(boards_to_come));
             let pause = Instant::now();
-            let engine = selector.engine(foreseen, control)?;
+            let engine = selector.engine(nodes.saturating_add(later_nodes), control)?;
             monitor.began += pause.elapsed();
 
             let (nodes_before, is_counting) = (monitor.nodes.load(Relaxed), instance.awaits_count());
-            let Instance { labels, state, .. } = instance;
+            let Instance { labels, state, adapter, .. } = instance;
             let most_listed = most_listed(state, question, engine);
-            let share = Share { shard: limits.shard, backend: &*settings.backend, monitor: &monitor, most_listed };
+            let backend = &settings.device.backend(nodes, later_nodes, control);
+            let share = Share { shard: limits.shard, backend, monitor: &monitor, most_listed };
             if is_counting {
                 ida::split_iteration(engine, labels, state, (state.lower_bound, Pass::All), share)?;
+                *adapter = backend.adapter().or(adapter.take());
                 selector.spend(monitor.nodes.load(Relaxed) - nodes_before, 0);
                 return match &state.all {
                     Some(all) => monitor.save(&|| Entry::AllSolutions(all.clone())),
@@ -159,6 +164,7 @@ impl Search<'_> {
             } else {
                 ida::split_iteration(engine, labels, state, (bound, Pass::First), share)?;
             }
+            *adapter = backend.adapter().or(adapter.take());
             // What threads search past a solution is not recorded. It varies, and must not sway the choice of tables.
             let recorded = state.generated().saturating_sub(recorded_before);
             selector.spend(recorded.min(monitor.nodes.load(Relaxed) - nodes_before), 0);

@@ -5,7 +5,7 @@ use crate::{
     runtime::{cpu, job::Shard, store::Cache, system},
     tiles::{
         Metric,
-        ida::{Backend, Cpu, Custom},
+        ida::{Custom, DeviceSelector},
         pdb::{Catalogue, PdbBuilder},
     },
 };
@@ -103,7 +103,8 @@ pub(crate) struct Settings {
     pub memory: u64,
     pub cache: Cache,
     pub level: cpu::Level,
-    pub backend: Arc<dyn Backend>,
+    /// Clones share it, and so share a card.
+    pub device: Arc<DeviceSelector>,
 }
 
 impl Default for Settings {
@@ -117,7 +118,7 @@ impl Default for Settings {
             memory: system::default_memory(),
             cache: Cache::default(),
             level: cpu::level(),
-            backend: Arc::new(Cpu),
+            device: Arc::default(),
         }
     }
 }
@@ -137,7 +138,7 @@ impl Settings {
         self.any && question.metric == Metric::SingleTile
     }
 
-    /// Refuses options that contradict each other.
+    /// Refuses options that contradict each other, and a device that is not there.
     pub(crate) fn check(&self, question: Question) -> Result<()> {
         let Self { heuristic, catalogue, .. } = self;
         if self.any && question.most_listed.is_some() {
@@ -157,7 +158,7 @@ impl Settings {
         if catalogue.is_some() && !matches!(heuristic, Heuristic::Auto | Heuristic::KorfFelner | Heuristic::ZeroAware) {
             return Err(Error::input("option `partition`", format!("{heuristic} uses no partition")));
         }
-        Ok(())
+        self.device.open(self.spare_bytes(0))
     }
 
     /// Adds to a job's description the options that its saved work depends on.

@@ -13,7 +13,7 @@ use crate::{
     runtime::{Progress, Shard, job::Job, store::Cache},
     tiles::{
         Frame, Metric,
-        ida::{Custom, SearchObserver},
+        ida::{Custom, Device, DeviceSelector, SearchObserver},
         pdb::Catalogue,
     },
 };
@@ -96,6 +96,12 @@ impl Solver {
     #[must_use]
     pub fn any(self, any: bool) -> Self {
         self.set(|settings| settings.any = any)
+    }
+
+    /// Where searches run. If it names a card that is not there, each call fails with [`Error::Input`].
+    #[must_use]
+    pub fn device(self, device: Device) -> Self {
+        self.set(|settings| settings.device = DeviceSelector::new(device).into())
     }
 
     /// Counts all the shortest solutions, and lists the first `max_solutions` of them, or as many as fit in memory.

@@ -17,7 +17,7 @@ from ._pictures import Picture, Replay, render, verify
 from ._progress import Progress
 from ._proofs import Diameter, HanoiSolution, Layers, Verdict, bfs, check, diameter, hanoi
 from ._record import Record
-from ._solving import Answer, Hint, Labels, hint, solve, solve_many
+from ._solving import Adapter, Answer, Hint, Labels, devices, hint, solve, solve_many
 
 #: The version, a checksum of the sources, the system, and the instructions in use.
 build: str = _optile.build()
@@ -25,6 +25,7 @@ __version__: str = build.partition("+")[0]
 
 __all__ = [
     "MOVES",
+    "Adapter",
     "Answer",
     "Board",
     "BoardList",
@@ -52,6 +53,7 @@ __all__ = [
     "build",
     "check",
     "children",
+    "devices",
     "diameter",
     "estimate",
     "hanoi",

@@ -61,6 +61,7 @@ class SolveOptions(HintOptions, JobOptions, total=False):
     max_solutions: int | None
     within: int | None
     fast: bool
+    device: str | None
     weight: float | None
     heuristic: str | None
     partition: Path | None

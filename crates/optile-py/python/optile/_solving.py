@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -40,6 +41,8 @@ class Answer(Drawable):
     size: str
     goal: str
     metric: Metric
+    #: The graphics adapter that did any of the search, or else "cpu".
+    device: str = "cpu"
     within: bool | None = None
     solution_count: int | None = None
     solutions: list[str] | None = None
@@ -88,6 +91,23 @@ class Hint(Record):
     lower_bound: int | None
     goal: str
     metric: Metric
+
+
+class Adapter(Record):
+    """A graphics adapter, with the fields of `optile devices --json`."""
+
+    #: `device=f"gpu:{number}"` chooses it.
+    number: int
+    name: str
+    kind: Literal["discrete", "virtual", "integrated", "other", "software"]
+    api: str
+    driver: str
+    addressable_bytes: int
+
+
+def devices() -> list[Adapter]:
+    """The graphics adapters that a search can use, the best first."""
+    return [Adapter._of(fields) for fields in json.loads(_optile.devices())]
 
 
 def solve(

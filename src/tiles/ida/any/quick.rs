@@ -151,6 +151,10 @@ impl WorkQueue for BoardQueue<'_, '_> {
         }
     }
 
+    fn needs(&self, _: &Task) -> bool {
+        self.limits.control.stopped().is_none()
+    }
+
     fn hand_in(&self, task: Task, Slice(counts, end): Slice) -> Result<Option<Task>> {
         let board = &mut *self.boards[task.id].lock();
         if self.phase == Phase::Backward && !board.is_backward {

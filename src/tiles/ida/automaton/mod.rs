@@ -135,6 +135,11 @@ impl Automaton {
         bytemuck::cast_slice(self.edges.bytes())
     }
 
+    #[cfg(feature = "gpu")]
+    pub(super) fn bases(&self) -> &[u32] {
+        &self.bases
+    }
+
     pub(super) fn start(&self, blank: usize) -> Edge {
         self.edges()[..self.size.cells()][blank]
     }
