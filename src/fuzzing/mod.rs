@@ -1,4 +1,4 @@
-//! An entry point for each reader. `fuzz/` drives them with libFuzzer, and the tests with seeded mutations.
+//! An entry point for each reader. `optile-fuzz` drives them with libFuzzer, and the tests with seeded mutations.
 //!
 //! None may panic or hang on any bytes. Those for checksummed files first make the checksums right, so as to get
 //! past them.
