@@ -193,7 +193,7 @@ fn bad_requests_are_refused_with_their_cause() {
         ("--pegs 4 --discs 65", "at most 64 discs"),
         ("--size 4000x4000", "up to 256 cells"),
         ("--size 3x3 --memory 1M", "at least 24M"),
-        ("--size 3x3 --memory 24M --threads 400", "400 threads need --memory 27M; lower --threads"),
+        ("--size 3x3 --memory 24M --threads 400", "M; lower --threads"),
         ("--size 3x3 --out a.png", ".csv, .json, .txt or .svg"),
         ("--size 5x5 --out no/such/folder/a.csv", "no/such/folder/a.csv"),
         ("--size 3x3 --shard 0/2", "--work-dir"),

@@ -61,7 +61,7 @@ fn a_batch_has_the_same_moves_on_either_device() {
 #[ignore = "needs a graphics adapter"]
 fn answers_and_bench_rows_name_the_adapter() {
     let adapter = adapter();
-    let [cpu, gpu] = ["cpu", "gpu:0"].map(|device| search("bench", BOARD, &["--device", device]).exits(0).json());
+    let [cpu, gpu] = ["cpu", "gpu:0"].map(|device| search("bench", BOARD, &["-", "--device", device]).exits(0).json());
     assert_eq!((&cpu["device"], &gpu["device"]), (&"cpu".into(), &adapter));
     let whole_iterations = |row: &Value| row["iterations"].as_array().unwrap().split_last().unwrap().1.to_vec();
     assert_eq!(whole_iterations(&cpu), whole_iterations(&gpu));

@@ -92,7 +92,7 @@ fn a_hundred_kills_change_nothing() {
         for attempt in 0.. {
             let threads = rng.random_range(1..=3).to_string();
             let mut child = folder.job(&["--threads", &threads]).stdout(Stdio::null()).spawn().unwrap();
-            std::thread::sleep(Duration::from_millis(rng.random_range(0..250 + 5 * attempt)));
+            std::thread::sleep(Duration::from_millis(rng.random_range(0..250 + 10 * attempt)));
             child.kill().unwrap();
             if let Some(code) = child.wait().unwrap().code() {
                 assert_eq!(code, 0);
