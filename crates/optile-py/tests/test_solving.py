@@ -169,7 +169,7 @@ def test_a_bad_keyword_is_refused_every_time(keywords: dict[str, Any], kind: typ
     assert type(pickle.loads(pickle.dumps(raised.value))) is type(raised.value)
 
 
-def test_a_device_is_used_or_refused():
+def test_a_device_is_used_or_refused() -> None:
     adapters = optile.devices()
     assert optile.solve(HARDEST, device="cpu").device == "cpu"
     with pytest.raises(optile.InputError, match="`device`"):

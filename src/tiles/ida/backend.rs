@@ -36,6 +36,7 @@ pub(crate) trait WorkQueue: Sync {
     fn take(&self) -> Result<Option<Task>>;
 
     /// Whether a task that is out is still worth searching. One that is not may be dropped without a result.
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
     fn needs(&self, task: &Task) -> bool;
 
     /// Takes a task's result, and gives the task that carries it on, if there is one.
