@@ -12,7 +12,8 @@ optile=$1 benchmark=$2 hard=$3 options=("${@:4}") device=${DEVICE:-gpu} unit=${U
 
 # Exit 3 only says that a limit left some boards open.
 search() {
-    "$optile" solve "$@" "${options[@]}" --goal first --any --heuristic zero-aware --json --quiet || [[ $? == 3 ]]
+    "$optile" solve "$@" "${options[@]}" --goal first --any --heuristic zero-aware --json --quiet 2> >(grep -v -e --work-dir >&2) ||
+        [[ $? == 3 ]]
 }
 
 # Takes a title, a device, a list and a time limit. The time is that of the whole process, with the upload.
