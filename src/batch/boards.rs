@@ -130,7 +130,7 @@ impl Boards {
         let Some((id, problem)) = self.next_parsed(control)? else { return Ok(None) };
         let number = self.taken;
         self.taken += 1;
-        let fits = |problem: Problem| problem.goal.fits(problem.board.size()).map(|()| problem).map_err(Error::cause);
+        let fits = |problem: Problem| problem.goal.admit(&problem.board).map(|()| problem).map_err(Error::cause);
         Ok(Some(Entry { number, id: id.unwrap_or_else(|| (number + 1).to_string()), problem: problem.and_then(fits) }))
     }
 

@@ -4,6 +4,7 @@
 //! scramble from a random board. Among random boards of one size it says little, so those are all taken as alike.
 
 use super::boards::Entry;
+use crate::Board;
 use std::collections::{BTreeMap, VecDeque};
 
 /// Distances within this ratio of each other are alike.
@@ -73,12 +74,14 @@ fn counted<'a>(distances: impl IntoIterator<Item = &'a u32>) -> BTreeMap<u32, u6
     counts
 }
 
-/// The Manhattan distance of each board from its goal, and 0 for an invalid one.
+/// The Manhattan distance of each board from its goal, and 0 for an invalid one or a partial goal.
 pub(super) fn distances(window: &[Entry]) -> Vec<u32> {
     let mut distances = Vec::with_capacity(window.len());
     for alike in window.chunk_by(Entry::shares_goal) {
         let problems = || alike.iter().filter_map(|entry| entry.problem.as_ref().ok());
-        let Some(goal) = problems().next().and_then(|first| first.goal.board(first.board.size()).ok()) else {
+        let Some(goal) =
+            problems().next().and_then(|first| first.goal.board(first.board.size()).ok()).filter(Board::is_permutation)
+        else {
             distances.extend(alike.iter().map(|_| 0));
             continue;
         };

@@ -99,6 +99,7 @@ impl Random {
     /// An item is [`Error::Stopped`] after a stop, [`Error::Limit`] if boards at the depth are too rare to find, or an
     /// error of the [`Solver`]. No item follows an error.
     pub fn boards(self, count: u64) -> Result<impl Iterator<Item = Result<Board>> + Send + use<>> {
+        self.goal.require_every_tile("a random board")?;
         let size = self.goal.size();
         let needed = size.cells() as u64 * BYTES_PER_CELL;
         if let Some(memory) = self.memory.filter(|&memory| memory < needed) {

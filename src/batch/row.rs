@@ -4,7 +4,7 @@ use super::{Batch, RowStatus, Sink, Summary, boards::Problem};
 use crate::{
     Answer, Board, Device, Move, Moves, Notation, Result, Size, Status, StopReason,
     io::Goal,
-    tiles::{Metric, certificate::BoardCertificate},
+    tiles::{Labels, Metric, certificate::BoardCertificate},
 };
 use itertools::Itertools;
 use serde::{Serialize, Serializer, ser::SerializeMap};
@@ -130,7 +130,7 @@ impl Serialize for SolveRow {
         if let Some(message) = &self.message {
             map.serialize_entry("message", message)?;
         }
-        map.serialize_entry("board", &self.board.as_ref().map(Board::tiles))?;
+        map.serialize_entry("board", &self.board.as_ref().map(|board| Labels(board.tiles())))?;
         map.serialize_entry("size", &self.board.as_ref().map(|board| board.size().to_string()))?;
         map.serialize_entry("device", &self.device)?;
         map.end()

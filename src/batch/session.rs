@@ -60,7 +60,7 @@ impl Session {
     /// Its solution is the first in move order. It is `None` for any other board, and if the options say how to search.
     pub fn solve_if_easy(&mut self, board: &Board, goal: &Goal) -> Option<SolveRow> {
         let size = board.size();
-        if size.cells() > EASY_CELLS || !self.leaves_the_search_open() {
+        if size.cells() > EASY_CELLS || goal.is_partial() || !self.leaves_the_search_open() {
             return None;
         }
         if !self.easy.as_ref().is_some_and(|known| (known.0, &known.1) == (size, goal)) {
@@ -127,7 +127,7 @@ fn first_moves(solver: &mut Solver, rows: &[SolveRow], limits: Limits) -> Result
         let (RowStatus::Optimal, Some(board), Some(moves)) = (row.status, &row.board, &row.moves) else { continue };
         let (known, length) = (row.metric.split(moves).next(), row.metric.length(moves) as u64);
         found[at] = Some(Vec::from_iter(known.map(|steps| Moves::from(steps.to_vec()))));
-        if length > 1 {
+        if length > 0 {
             let children = children(board, row.metric).filter(|(steps, _)| Some(&**steps) != known);
             others.extend(children.map(|(steps, child)| (at, length, steps, child)));
         }

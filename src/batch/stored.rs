@@ -66,7 +66,7 @@ impl StoredList {
         if let Some(fault) = fault {
             return Ok(Some((id, Err(fault))));
         }
-        let board = Board::new(Size::new(width, tiles.len() / width.max(1))?, tiles)?;
+        let board = Board::with_labels(Size::new(width, tiles.len() / width.max(1))?, tiles)?;
         Ok(Some((id, Ok(Problem { board, goal, listed_length }))))
     }
 }

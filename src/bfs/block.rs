@@ -163,8 +163,13 @@ impl Target {
         }
     }
 
-    /// Empties the target, packs what it held into `out`, and returns how many states that was.
-    pub(super) fn take(&mut self, room: &mut Words, out: &mut Vec<u8>) -> u64 {
+    /// Empties the target, packs what `prune` leaves of its nonzero words into `out`, and returns how many states that was.
+    pub(super) fn take<E>(
+        &mut self,
+        room: &mut Words,
+        out: &mut Vec<u8>,
+        prune: impl FnOnce(&[u16], &mut [u64]) -> Result<(), E>,
+    ) -> Result<u64, E> {
         let flags = &mut self.touched.0.as_chunks_mut().0[..self.slots.div_ceil(FLAG_CHUNK)];
         let touched = room.kernel.take_flags(flags, &mut room.slots);
         let (gathered, slots, words) = (&mut *self.words, &mut room.slots[..touched], &mut room.words[..touched]);
@@ -176,8 +181,15 @@ impl Target {
             count += usize::from(word != 0);
         }
         out.clear();
+        prune(&slots[..count], &mut words[..count])?;
+        if words[..count].iter().fold(false, |is_any_cleared, &word| is_any_cleared | (word == 0)) {
+            for index in 0..std::mem::take(&mut count) {
+                (slots[count], words[count]) = (slots[index], words[index]);
+                count += usize::from(words[count] != 0);
+            }
+        }
         if count == 0 {
-            return 0;
+            return Ok(0);
         }
         let gaps_len = write_gaps(&slots[..count], &mut self.gaps);
         let (bytes_len, states) = room.kernel.squeeze(&words[..count], &mut self.masks, &mut self.bytes);
@@ -186,7 +198,7 @@ impl Target {
         out.extend_from_slice(&self.gaps[..gaps_len]);
         out.extend_from_slice(&self.masks[..count]);
         out.extend_from_slice(&self.bytes[..bytes_len]);
-        states
+        Ok(states)
     }
 }
 
@@ -242,7 +254,7 @@ mod tests {
                     target.add(slot ^ 1, 0);
                 }
                 let mut packed = Vec::new();
-                let states = target.take(&mut room, &mut packed);
+                let states = target.take::<()>(&mut room, &mut packed, |_, _| Ok(())).unwrap();
                 assert_eq!(states, expected.values().map(|word| u64::from(word.count_ones())).sum::<u64>());
                 let (slots, words) = room.source(&packed).words();
                 assert!(slots.iter().zip(words.iter()).eq(&expected));

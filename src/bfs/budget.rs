@@ -6,7 +6,7 @@ use crate::{Error, Result};
 const MIB: u64 = 1 << 20;
 /// The program, its stacks and the space's tables. A debug build's code is larger.
 const RESERVE: u64 = if cfg!(debug_assertions) { 14 * MIB } else { 12 * MIB };
-const LEAST_MEMORY: u64 = 24 * MIB;
+pub(crate) const LEAST_MEMORY: u64 = 24 * MIB;
 /// The reserve covers this many of the pool's threads. Each further one takes [`IDLE_THREAD`], even if it gets no work.
 const RESERVED_THREADS: usize = 16;
 const IDLE_THREAD: u64 = 24 << 10;

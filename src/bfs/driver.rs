@@ -170,7 +170,7 @@ impl<'a> Driver<'a> {
 
     fn step(&self) -> Step<'_> {
         let (&Self { space, shape, budget, .. }, Frontier { previous, current, .. }) = (self, &self.frontier);
-        Step { space, shape, previous, current, budget, control: &self.search.control }
+        Step { space, shape, depth: self.frontier.depth + 1, previous, current, budget, control: &self.search.control }
     }
 
     /// Returns false, having changed nothing, if the new layer does not fit.

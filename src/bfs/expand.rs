@@ -117,7 +117,7 @@ impl Worker {
                     None => target.remove(source),
                 }
             }
-            let states = target.take(room, packed);
+            let states = target.take(room, packed, |slots, words| step.space.prune(step.depth, to, slots, words))?;
             if states == 0 {
                 continue;
             }

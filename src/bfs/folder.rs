@@ -231,12 +231,12 @@ impl Folder {
         };
         let Frontier { counts, depth, complete, previous, current } = frontier;
         let previous = (*depth > 0 && !complete).then(|| store(depth - 1, previous)).transpose()?;
-        self.publish(&Checkpoint {
-            counts: counts.clone(),
-            complete: *complete,
-            previous,
-            current: store(*depth, current)?,
-        })?;
+        // A layer that is kept has the count of the process that wrote it, which may have pruned other states.
+        let mut counts = counts.clone();
+        if let Some(old) = old.as_ref().filter(|_| self.shape.states.is_none()) {
+            counts.iter_mut().zip(&old.counts).take(old.current.depth + 1).for_each(|(count, theirs)| *count = *theirs);
+        }
+        self.publish(&Checkpoint { counts, complete: *complete, previous, current: store(*depth, current)? })?;
         Ok(true)
     }
 

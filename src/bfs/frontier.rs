@@ -8,6 +8,7 @@ use super::{
     page::PageBuilder,
 };
 use crate::{Error, Result};
+use std::{collections::BTreeMap, convert::Infallible};
 
 pub(super) struct Frontier {
     /// One more than `depth` needs, if the layer after `current` has been counted but not kept.
@@ -30,14 +31,18 @@ impl Frontier {
 
     /// Depth 0.
     pub(super) fn start(space: &dyn Space, shape: &Shape) -> Self {
-        let (start, mut target, mut packed) = (space.start(), Target::new(shape.slots), Vec::new());
-        target.add(start.slot, 1 << start.lane);
-        target.take(&mut Words::new(Kernel::best(), shape.slots), &mut packed);
-        let (mut page, mut current) = (PageBuilder::new(shape.key_len), Layer::new(shape));
-        page.push(&start.key, &packed);
-        current.push_built(&page, Place::Memory(page.bytes[..].into()));
-        current.count = 1;
-        Self { counts: vec![1], depth: 0, complete: false, previous: Layer::new(shape), current }
+        let (mut starts, mut target, mut packed) = (BTreeMap::<_, Vec<_>>::new(), Target::new(shape.slots), Vec::new());
+        let (mut room, mut current) = (Words::new(Kernel::best(), shape.slots), Layer::new(shape));
+        space.starts(&mut |key, slot, lanes| starts.entry(key.to_vec()).or_default().push((slot, lanes)));
+        for (key, words) in starts {
+            target.add_all(words);
+            let Ok(states) = target.take::<Infallible>(&mut room, &mut packed, |_, _| Ok(()));
+            let mut page = PageBuilder::new(shape.key_len);
+            page.push(&key, &packed);
+            current.push_built(&page, Place::Memory(page.bytes[..].into()));
+            current.count += u128::from(states) * u128::from(space.weight(&key));
+        }
+        Self { counts: vec![current.count], depth: 0, complete: false, previous: Layer::new(shape), current }
     }
 
     /// How the search ends, if it needs no more steps. Checks the total of a complete one.

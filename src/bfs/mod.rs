@@ -43,6 +43,7 @@ mod tests;
 mod work_dir;
 
 pub use block::{Source, Target};
+pub(crate) use budget::LEAST_MEMORY;
 pub use counts::{End, LayerCounts};
 pub use estimate::Estimate;
 pub(crate) use folder::FORMAT;

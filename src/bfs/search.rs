@@ -47,8 +47,14 @@ impl Search {
             let cause = format!("a block has up to {MAX_KEY_LEN} key digits, and 1 to {MAX_SLOTS} slots");
             return Err(Error::input(&shape.name, cause));
         }
-        if start.key.len() != shape.key_len || usize::from(start.slot) >= shape.slots || start.lane >= 64 {
+        let fits = |key: &[u8], slot: u16| key.len() == shape.key_len && usize::from(slot) < shape.slots;
+        if !fits(&start.key, start.slot) || start.lane >= 64 {
             return Err(Error::input(&shape.name, format!("the start, {start:?}, does not fit the shape")));
+        }
+        let mut all_fit = None;
+        space.starts(&mut |key, slot, lanes| *all_fit.get_or_insert(true) &= fits(key, slot) && lanes != 0);
+        if all_fit != Some(true) {
+            return Err(Error::input(&shape.name, "its starts are missing, or do not fit the shape"));
         }
         let memory = self.memory.unwrap_or_else(system::default_memory);
         let budget = Budget::new(memory, rayon::current_num_threads(), self.shard.count, &shape)?;

@@ -54,6 +54,13 @@ pub trait Space: Sync {
     /// The state at depth 0. Its block must have weight 1.
     fn start(&self) -> State;
 
+    /// Reports the states at depth 0, for a search from several, as keys, slots and sets of lanes.
+    /// One of them is [`start`](Space::start).
+    fn starts(&self, add: &mut dyn FnMut(&[u8], u16, u64)) {
+        let State { key, slot, lane } = self.start();
+        add(&key, slot, 1 << lane);
+    }
+
     /// Reports every prefix that is one move from `prefix`, with a number that [`cross`](Space::cross) gets back.
     ///
     /// `prefix` is a whole key or came from [`split`](Space::split), and what is reported has the same length.
@@ -71,5 +78,17 @@ pub trait Space: Sync {
     /// How many blocks this one stands for, in a space that keeps one block of each symmetric family.
     fn weight(&self, _key: &[u8]) -> u64 {
         1
+    }
+
+    /// Sees the new states of a block at some depth, as their nonzero words and those words' slots. It may clear bits, which
+    /// drops those states: a search that drops what a lower bound rules out is breadth-first heuristic search.
+    ///
+    /// It may see a block twice. Only two layers are kept, so a dropped state can come up again at a greater depth. For the
+    /// search to end, and for exact counts, it must be dropped there too.
+    ///
+    /// # Errors
+    /// Any error ends the search, before the block is stored.
+    fn prune(&self, _depth: usize, _key: &[u8], _slots: &[u16], _words: &mut [u64]) -> crate::Result<()> {
+        Ok(())
     }
 }

@@ -9,6 +9,8 @@ use std::ops::Range;
 pub(super) struct Step<'a> {
     pub(super) space: &'a dyn Space,
     pub(super) shape: &'a Shape,
+    /// The depth of the next layer.
+    pub(super) depth: usize,
     pub(super) previous: &'a Layer,
     pub(super) current: &'a Layer,
     pub(super) budget: &'a Budget,

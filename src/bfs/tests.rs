@@ -1,6 +1,6 @@
 //! The engine and both spaces against a plain search that shares nothing with them.
 
-use super::{driver::Driver, *};
+use super::{driver::Driver, folder::Folder, frontier::Frontier, *};
 use crate::{
     Board, Control, Move, Size, StopReason,
     hanoi::HanoiSpace,
@@ -149,6 +149,18 @@ fn a_folder_is_extended_and_reread_at_any_depth() {
     }
     let found = finely(&Search::new().work_dir(dir.path()), &space);
     assert_eq!((found.layers, found.written), (counts, 0));
+}
+
+#[test]
+fn a_checkpoint_may_join_the_layers_of_processes_that_prune_differently() {
+    let (dir, space) = (tempfile::tempdir().unwrap(), HanoiSpace::new(4, 6).unwrap());
+    let shape = Shape { states: None, ..space.shape() };
+    let (folder, start) = (Folder::new(dir.path(), &shape, None), || Frontier::start(&space, &shape));
+    assert!(folder.save(&start()).unwrap());
+    let wider = Frontier::start(&HanoiSpace::new(4, 6).unwrap().clearing_two_pegs(), &shape).current;
+    assert!(wider.count > 1);
+    assert!(folder.save(&Frontier { counts: vec![wider.count, 1], depth: 1, previous: wider, ..start() }).unwrap());
+    assert_eq!(folder.load().unwrap().unwrap().counts, [1, 1]);
 }
 
 /// Another space with a changed size, which calls `on_cross` for each block that it expands.

@@ -66,7 +66,8 @@ pub(super) struct MergeArgs {
 
 #[derive(clap::Args)]
 pub(super) struct GoalArg {
-    /// The goal: last, first, snail, a board, or a file that holds one [default: last]
+    /// The goal: last, first, snail, a board, or a file that holds one [default: last]. A board may have * for free cells, and
+    /// repeat labels. Stages: row, rows:N, column, fringe, row-colours, fringe-colours
     #[arg(long, value_name = "GOAL", allow_hyphen_values = true)]
     pub goal: Option<String>,
 }

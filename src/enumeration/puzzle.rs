@@ -4,7 +4,7 @@ use crate::{
     Board, Result, Size,
     bfs::{Space, State},
     hanoi::HanoiSpace,
-    tiles::{Metric, TileSpace},
+    tiles::{Labels, Metric, PartialSpace, TileSpace},
 };
 use itertools::Itertools;
 use serde::{Deserialize, Serialize, Serializer};
@@ -21,7 +21,8 @@ pub enum Description {
     Tiles {
         /// The board's width and height.
         size: Size,
-        /// The goal's tiles, row by row, with 0 for the blank.
+        /// The goal's tiles, row by row, with 0 for the blank and [`Board::ANY`] for a free cell.
+        #[serde(with = "labels")]
         goal: Vec<u32>,
         /// What counts as a move.
         metric: Metric,
@@ -40,6 +41,21 @@ pub enum Description {
     },
 }
 
+mod labels {
+    use super::{Board, Deserialize, Labels, Serialize, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(labels: &[u32], serializer: S) -> Result<S::Ok, S::Error> {
+        Labels(labels).serialize(serializer)
+    }
+
+    pub(super) fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<u32>, D::Error> {
+        Ok(Vec::<Option<u32>>::deserialize(deserializer)?
+            .into_iter()
+            .map(|label| label.unwrap_or(Board::ANY))
+            .collect())
+    }
+}
+
 impl Description {
     pub(super) fn spec(&self) -> Map<String, Value> {
         json!(self).as_object().cloned().unwrap_or_default()
@@ -51,7 +67,8 @@ impl fmt::Display for Description {
         match self {
             Self::Tiles { size, goal, metric, .. } => {
                 let moves = if *metric == Metric::MultiTile { "multi-tile" } else { "single-tile" };
-                let rows = goal.chunks(size.width()).map(|row| row.iter().join(" ")).join("/");
+                let shown = |&label: &u32| if label == Board::ANY { "*".into() } else { label.to_string() };
+                let rows = goal.chunks(size.width()).map(|row| row.iter().map(shown).join(" ")).join("/");
                 write!(f, "{size}, {moves} moves, goal {rows}")
             }
             Self::Hanoi { pegs, discs, .. } => {
@@ -75,7 +92,7 @@ pub enum Position {
 impl Serialize for Position {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         match self {
-            Self::Tiles(board) => board.tiles().serialize(serializer),
+            Self::Tiles(board) => Labels(board.tiles()).serialize(serializer),
             Self::Hanoi(pegs) => pegs.serialize(serializer),
         }
     }
@@ -98,16 +115,22 @@ pub struct Puzzle {
 
 enum Kind {
     Tiles(Box<TileSpace>),
+    Partial(Box<PartialSpace>),
     Hanoi { space: Box<HanoiSpace>, pegs: u8 },
 }
 
 impl Puzzle {
-    /// The boards that can reach `goal`.
+    /// The boards that can reach `goal`. Those that a partial goal cannot tell apart count as one.
     ///
     /// # Errors
-    /// [`Error::Limit`](crate::Error::Limit) if the board has more than 256 cells.
+    /// [`Error::Limit`](crate::Error::Limit) if the board has more than 256 cells, or a partial goal more than 64.
     pub fn tiles(goal: &Board, metric: Metric) -> Result<Self> {
-        Self::new(Description::Tiles { size: goal.size(), goal: goal.tiles().into(), metric, symmetry: true })
+        Self::new(Description::Tiles {
+            size: goal.size(),
+            goal: goal.tiles().into(),
+            metric,
+            symmetry: goal.is_permutation(),
+        })
     }
 
     /// The Tower of Hanoi.
@@ -120,9 +143,10 @@ impl Puzzle {
 
     pub(super) fn new(description: Description) -> Result<Self> {
         let (space, symmetry) = match description {
-            Description::Tiles { size, ref goal, metric, symmetry } => {
-                (Kind::Tiles(TileSpace::new(&Board::new(size, goal.clone())?, metric)?.into()), symmetry)
-            }
+            Description::Tiles { size, ref goal, metric, symmetry } => match Board::with_labels(size, goal.clone())? {
+                goal if goal.is_permutation() => (Kind::Tiles(TileSpace::new(&goal, metric)?.into()), symmetry),
+                goal => (Kind::Partial(PartialSpace::new(&goal, metric)?.into()), symmetry),
+            },
             Description::Hanoi { pegs, discs, symmetry } => {
                 (Kind::Hanoi { space: HanoiSpace::new(pegs, discs)?.into(), pegs: pegs as u8 }, symmetry)
             }
@@ -139,6 +163,7 @@ impl Puzzle {
         *symmetry = false;
         let space = match space {
             Kind::Tiles(space) => Kind::Tiles(space.without_symmetry().into()),
+            partial @ Kind::Partial(_) => partial,
             Kind::Hanoi { space, pegs } => Kind::Hanoi { space: space.without_symmetry().into(), pegs },
         };
         Self { description, space }
@@ -152,17 +177,19 @@ impl Puzzle {
     pub(super) fn space(&self) -> &dyn Space {
         match &self.space {
             Kind::Tiles(space) => &**space,
+            Kind::Partial(space) => &**space,
             Kind::Hanoi { space, .. } => &**space,
         }
     }
 
     /// Up to `limit` of the positions that `states` stand for, in a fixed order.
     pub(super) fn positions(&self, states: &[State], limit: usize) -> Vec<Position> {
+        let sorted = |boards: &mut dyn Iterator<Item = Board>| {
+            boards.take(limit).sorted_by(|a, b| a.tiles().cmp(b.tiles())).map(Position::Tiles).collect()
+        };
         match &self.space {
-            Kind::Tiles(space) => {
-                let boards = states.iter().flat_map(|state| space.boards(state)).take(limit);
-                boards.sorted_by(|a, b| a.tiles().cmp(b.tiles())).map(Position::Tiles).collect()
-            }
+            Kind::Tiles(space) => sorted(&mut states.iter().flat_map(|state| space.boards(state))),
+            Kind::Partial(space) => sorted(&mut states.iter().map(|state| space.board(state))),
             Kind::Hanoi { space, pegs } => {
                 let stacks = |peg_of: Vec<u8>| {
                     let discs = || (1..=peg_of.len() as u8).rev();

@@ -1,6 +1,6 @@
 //! An arrangement of tiles. A goal is a board like any other.
 
-use super::{Move, Size};
+use super::{Move, Size, partial};
 use crate::{Error, Result};
 use bitvec::bitvec;
 use rand::{Rng, RngExt, seq::SliceRandom};
@@ -11,14 +11,30 @@ use std::fmt;
 ///
 /// It prints as slash rows, `1 2 3/0 5 6/4 7 8`, and parses from those and other common forms. A single row does not
 /// show its shape in that way, so the serialised form is a list of rows: `[[1,2,3],[0,5,6],[4,7,8]]`.
+///
+/// One that is made [with labels](Board::with_labels) may repeat them, and as a goal may leave cells free.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     size: Size,
     tiles: Vec<u32>,
     blank: usize,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Kind {
+    Permutation,
+    Labelled,
+    /// A goal that also says which label each tile of a permutation has.
+    Colouring,
 }
 
 impl Board {
+    /// The label of a goal's cell that may hold anything. It prints as `*`, and is serialised as `null`.
+    pub const ANY: u32 = u32::MAX;
+    /// The most cells of a board that repeats a label or has free cells.
+    pub const MAX_PARTIAL_CELLS: usize = 1024;
+
     /// A board that holds each of `0..size.cells()` once.
     ///
     /// # Errors
@@ -46,9 +62,81 @@ impl Board {
         Ok(Self::from_permutation(size, tiles))
     }
 
+    /// A board that may repeat labels, or a goal that may also have [`Board::ANY`] on the cells that it leaves free. A goal
+    /// with no 0 leaves the blank free too.
+    ///
+    /// ```
+    /// use optile::{Board, Size, Solver};
+    ///
+    /// # let cache = tempfile::tempdir().unwrap();
+    /// let (size, any) = (Size::new(3, 2)?, Board::ANY);
+    /// let mut solver = Solver::new(&Board::with_labels(size, vec![1, 1, 1, any, any, any])?);
+    /// # let mut solver = solver.cache_dir(cache.path());
+    /// assert_eq!(solver.solve(&Board::with_labels(size, vec![1, 0, 1, 2, 2, 1])?)?.length(), Some(2));
+    /// # Ok::<(), optile::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Input`] for the wrong number of cells, two blanks, or no cell for the blank. [`Error::Limit`] past
+    /// [`Board::MAX_PARTIAL_CELLS`], unless the labels are what [`Board::new`] takes.
+    pub fn with_labels(size: Size, mut labels: Vec<u32>) -> Result<Self> {
+        let blank =
+            labels.iter().position(|&label| label == 0).or(labels.iter().rposition(|&label| label == Self::ANY));
+        let Some(blank) = blank else { return Err(Error::input("board", "it has no blank; write that as 0")) };
+        if !labels[..blank].contains(&Self::ANY) {
+            labels[blank] = 0;
+        }
+        match Self::new(size, labels.clone()) {
+            Err(_) if labels.len() == size.cells() => Self::check_partial_size(size)?,
+            board => return board,
+        }
+        if let Some((x, y)) = (blank + 1..size.cells()).find(|&cell| labels[cell] == 0).map(|cell| size.xy(cell)) {
+            let cause = format!("the blank at row {}, column {} is repeated; a goal's free cells are *", y + 1, x + 1);
+            return Err(Error::input("board", cause));
+        }
+        Ok(Self { size, tiles: labels, blank, kind: Kind::Labelled })
+    }
+
+    pub(super) fn check_partial_size(size: Size) -> Result<()> {
+        let most = Self::MAX_PARTIAL_CELLS;
+        match size.cells() > most {
+            true => Err(Error::Limit(format!(
+                "free cells and repeated labels take a board of up to {most} cells, not {size}"
+            ))),
+            false => Ok(()),
+        }
+    }
+
+    pub(super) fn into_colouring(self) -> Self {
+        if self.is_permutation() { self } else { Self { kind: Kind::Colouring, ..self } }
+    }
+
+    /// Whether it holds each of `0..size.cells()` once.
+    pub fn is_permutation(&self) -> bool {
+        self.kind == Kind::Permutation
+    }
+
+    pub(crate) fn is_colouring(&self) -> bool {
+        self.kind == Kind::Colouring
+    }
+
+    pub(crate) fn has_blank(&self) -> bool {
+        self.tiles[self.blank] == 0
+    }
+
+    /// A permutation with the blank on the same cell: this board, or else its tiles numbered along the rows.
+    pub(crate) fn numbered(&self) -> Self {
+        if self.is_permutation() {
+            return self.clone();
+        }
+        let mut tiles: Vec<u32> = (1..self.size.cells() as u32).collect();
+        tiles.insert(self.blank, 0);
+        Self::from_permutation(self.size, tiles)
+    }
+
     fn from_permutation(size: Size, tiles: Vec<u32>) -> Self {
         let blank = tiles.iter().position(|&tile| tile == 0).expect("a permutation holds 0");
-        Self { size, tiles, blank }
+        Self { size, tiles, blank, kind: Kind::Permutation }
     }
 
     /// The usual goal: `1 2 3/4 5 6/7 8 0`.
@@ -107,7 +195,7 @@ impl Board {
         &self.tiles
     }
 
-    /// The blank's index in [`Board::tiles`].
+    /// The blank's index in [`Board::tiles`]. For a goal that leaves the blank free, it is the last free cell.
     pub fn blank(&self) -> usize {
         self.blank
     }
@@ -121,7 +209,7 @@ impl Board {
         true
     }
 
-    /// The cell of each tile.
+    /// The cell of each tile of a permutation.
     pub(crate) fn cells_by_tile(&self) -> Vec<u32> {
         let mut cells = vec![0; self.tiles.len()];
         for (cell, &tile) in self.tiles.iter().enumerate() {
@@ -130,10 +218,13 @@ impl Board {
         cells
     }
 
-    /// Whether some sequence of moves turns this board into `goal`. Takes linear time.
+    /// Whether some sequence of moves makes this board [satisfy](Board::satisfies) `goal`. It needs no search.
     pub fn can_reach(&self, goal: &Self) -> bool {
         if self.size != goal.size {
             return false;
+        }
+        if !(self.is_permutation() && goal.is_permutation()) {
+            return partial::can_reach(self, goal);
         }
         if self.is_line() {
             let is_tile = |tile: &&u32| **tile != 0;
@@ -159,20 +250,30 @@ impl Board {
     }
 }
 
+/// Cells for JSON, where a free one is `null`.
+pub(crate) struct Labels<'a>(pub &'a [u32]);
+
+impl Serialize for Labels<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(|&label| Some(label).filter(|&label| label != Board::ANY)))
+    }
+}
+
 impl Serialize for Board {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.tiles.chunks(self.size.width()))
+        serializer.collect_seq(self.tiles.chunks(self.size.width()).map(Labels))
     }
 }
 
 impl<'de> Deserialize<'de> for Board {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        let rows = Vec::<Vec<u32>>::deserialize(deserializer)?;
+        let rows = Vec::<Vec<Option<u32>>>::deserialize(deserializer)?;
         let width = rows.first().map_or(0, Vec::len);
         if rows.iter().any(|row| row.len() != width) {
             return Err(de::Error::custom("the rows of a board must be of one length"));
         }
-        Size::new(width, rows.len()).and_then(|size| Self::new(size, rows.concat())).map_err(de::Error::custom)
+        let labels = rows.iter().flatten().map(|label| label.unwrap_or(Self::ANY)).collect();
+        Size::new(width, rows.len()).and_then(|size| Self::with_labels(size, labels)).map_err(de::Error::custom)
     }
 }
 
@@ -184,7 +285,7 @@ impl fmt::Display for Board {
                 (_, 0) => "/",
                 _ => " ",
             };
-            write!(f, "{before}{tile}")?;
+            if *tile == Self::ANY { write!(f, "{before}*") } else { write!(f, "{before}{tile}") }?;
         }
         Ok(())
     }

@@ -31,8 +31,8 @@ pub struct BoardCertificate {
     version: u32,
     width: usize,
     height: usize,
-    tiles: Vec<u32>,
-    goal: Vec<u32>,
+    tiles: Vec<Option<u32>>,
+    goal: Vec<Option<u32>>,
     metric: &'static str,
     solvable: bool,
     lower_bound: u64,
@@ -55,20 +55,23 @@ impl BoardCertificate {
     /// Claims what the answer does: an optimum, bounds, or that there is no solution.
     ///
     /// # Errors
-    /// As [`BoardCertificate::check_size`], and [`Error::Input`] if the goal has another size.
+    /// As [`BoardCertificate::check_size`], and [`Error::Input`] if the goal has another size or labels that the board lacks.
     pub fn new(board: &Board, goal: &Board, metric: Metric, answer: &Answer) -> Result<Self> {
         let size = board.size();
         Self::check_size(size)?;
         if goal.size() != size {
             return Err(Error::input("the goal", format!("it is {}, and the board is {size}", goal.size())));
         }
+        board.check_goal(goal)?;
+        let labels =
+            |board: &Board| board.tiles().iter().map(|&label| (label != Board::ANY).then_some(label)).collect();
         Ok(Self {
-            kind: "board",
+            kind: if goal.is_permutation() { "board" } else { "partial-goal" },
             version: VERSION,
             width: size.width(),
             height: size.height(),
-            tiles: board.tiles().to_vec(),
-            goal: goal.tiles().to_vec(),
+            tiles: labels(&board.seen_by(goal)),
+            goal: labels(goal),
             metric: metric.name(),
             solvable: board.can_reach(goal),
             lower_bound: answer.lower_bound,

@@ -50,6 +50,20 @@ impl fmt::Display for Move {
     }
 }
 
+/// One move, as a direction of the blank and a number of steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Slide(pub Move, pub usize);
+
+impl Slide {
+    pub(crate) fn all_of(steps: &[Move], metric: Metric) -> impl Iterator<Item = Self> {
+        metric.split(steps).map(|run| Self(run[0], run.len()))
+    }
+
+    pub(crate) fn steps(self) -> Vec<Move> {
+        vec![self.0; self.1]
+    }
+}
+
 /// A sequence of moves. It prints as, parses from and is serialised as the **blank's** letters.
 ///
 /// ```

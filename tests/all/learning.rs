@@ -59,6 +59,17 @@ fn first_moves_are_those_that_lead_nearer() {
 }
 
 #[test]
+fn several_last_moves_may_meet_a_partial_goal() {
+    let (cache, control, mut rows) = (tempfile::tempdir().unwrap(), Control::default(), Vec::new());
+    let board = Board::with_labels(Size::new(3, 2).unwrap(), vec![1, 0, 1, 2, 2, 2]).unwrap();
+    let (goal, mut session): (Goal, _) =
+        ("* 1 */* * *".parse().unwrap(), Session::new(Batch::new().cache_dir(cache.path())));
+    session.solve(Boards::new(vec![board], goal.clone()), &control, &mut rows).unwrap();
+    let expected = [Move::Left, Move::Right].map(|step| Moves::from(vec![step])).to_vec();
+    assert_eq!(session.first_moves(&rows, &goal, &control).unwrap(), [Some(expected)]);
+}
+
+#[test]
 fn an_easy_board_gets_the_moves_of_the_full_search_and_a_stop_does_not_outlast_its_call() {
     let cache = tempfile::tempdir().unwrap();
     let mut session = Session::new(Batch::new().cache_dir(cache.path()));

@@ -20,6 +20,7 @@ mod job_status;
 mod jobs;
 mod learning;
 mod output;
+mod partial_goals;
 mod pdb;
 mod release;
 mod release_api;

@@ -17,8 +17,9 @@ struct Certificate {
     version: u32,
     width: usize,
     height: usize,
-    tiles: Vec<u32>,
-    goal: Vec<u32>,
+    /// Only a partial goal, and its board, may have a `None`.
+    tiles: Vec<Option<u32>>,
+    goal: Vec<Option<u32>>,
     metric: Metric,
     solvable: bool,
     lower_bound: u32,
@@ -45,18 +46,35 @@ pub(crate) fn check_list(json: &Value, limits: &Limits) -> Verdict {
 }
 
 pub(crate) fn check(json: &Value, limits: &Limits) -> Verdict {
-    ensure!(json["kind"] == "board", "its kind is {}, not \"board\"", json["kind"]);
+    let is_partial = json["kind"] == "partial-goal";
+    ensure!(json["kind"] == "board" || is_partial, "its kind is {}, not \"board\"", json["kind"]);
     ensure!(json["version"] == VERSION, "its version is {}, and this optile reads version {VERSION}", json["version"]);
     let claim = Certificate::deserialize(json).map_err(|cause| format!("it is not a board's certificate: {cause}"))?;
     let Certificate { width, height, tiles, goal, lower_bound, .. } = &claim;
-    let board = Board::new(*width, *height, goal)?;
-    let position = board.position(tiles)?;
+    let (board, position) = if is_partial {
+        Board::partial(*width, *height, goal, tiles)?
+    } else {
+        let whole = |cells: &[Option<u32>]| cells.iter().copied().collect::<Option<Vec<u32>>>().ok_or("a cell is null");
+        let board = Board::new(*width, *height, &whole(goal)?)?;
+        let position = board.position(&whole(tiles)?)?;
+        (board, position)
+    };
+    let [tiles, goal] = [tiles, goal].map(|cells| {
+        let shown: Vec<String> = cells.iter().map(|cell| cell.map_or("*".into(), |label| label.to_string())).collect();
+        format!("[{}]", shown.join(", "))
+    });
     let assumes = unread_fields(json, &json!(claim));
-    let subject = format!("Claim: on {width}x{height}, from {tiles:?} to the goal {goal:?}");
+    let subject = format!("Claim: on {width}x{height}, from {tiles} to the goal {goal}");
 
-    let solvable = keeps_the_invariant(&board, &position);
+    let solvable = match &board.partial {
+        Some(partial) => partial.is_solvable(&board, &position, keeps_the_invariant),
+        None => keeps_the_invariant(&board, &position),
+    };
     ensure!(claim.solvable == solvable, "`solvable` is {}, but should be {solvable}", claim.solvable);
-    let length = claim.blank_moves.as_ref().map(|moves| board.replay(tiles, moves).map(|_| count(moves, claim.metric)));
+    let length = claim
+        .blank_moves
+        .as_ref()
+        .map(|moves| board.solves(&position, moves, &tiles).map(|()| count(moves, claim.metric)));
     let length = length.transpose()?;
     ensure!(claim.upper_bound == length, "`upper_bound` is {}, but should be {}", json["upper_bound"], json!(length));
     if !solvable {

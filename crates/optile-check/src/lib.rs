@@ -15,6 +15,7 @@ pub mod hanoi;
 pub mod hanoi_table;
 mod json;
 pub mod multi_tile_table;
+pub mod partial_table;
 pub mod replay;
 pub mod steiner;
 pub mod table;
@@ -38,7 +39,7 @@ pub fn certificate(certificate: &serde_json::Value) -> Verdict {
 /// The first fault found in it, or the limit that ended the check.
 pub fn certificate_within(certificate: &serde_json::Value, limits: &Limits) -> Verdict {
     match certificate["kind"].as_str() {
-        Some("board") => board::check(certificate, limits),
+        Some("board" | "partial-goal") => board::check(certificate, limits),
         Some("steiner") => steiner::check(certificate, limits),
         Some("boards") => board::check_list(certificate, limits),
         Some("diameter") => diameter::check(certificate, limits),

@@ -48,7 +48,7 @@ pub struct Stack<Tile> {
     pub tiles: Vec<Tile>,
 }
 
-impl<Tile: TryFrom<i64>> Stack<Tile> {
+impl<Tile: TryFrom<i64> + Default> Stack<Tile> {
     /// From a C-ordered array of shape (n, height, width).
     pub fn of(array: &Bound<'_, PyAny>) -> Result<Self> {
         let copy = Self::copy::<i32>(array).or_else(|| Self::copy::<i64>(array)).or_else(|| Self::copy::<u8>(array));
@@ -60,15 +60,14 @@ impl<Tile: TryFrom<i64>> Stack<Tile> {
         let array = array.cast::<PyArray3<Item>>().ok().filter(|array| array.is_c_contiguous())?.try_readonly().ok()?;
         let items = array.as_slice().ok()?;
         let copy = |size: Size| {
-            let mut tiles = Vec::with_capacity(items.len());
-            for &item in items {
-                let item: i64 = item.into();
-                let Ok(tile) = item.try_into() else {
-                    let cause = format!("a {size} board has no tile {item}");
-                    return Err(Error::input(place(tiles.len() / size.cells()), cause));
-                };
-                tiles.push(tile);
+            // With no early exit, both passes are vectorised.
+            let tile = |&item: &Item| Tile::try_from(item.into()).ok();
+            let is_sound = items.iter().fold(true, |is_sound, item| is_sound & tile(item).is_some());
+            if let Some(at) = items.iter().take_while(|_| !is_sound).position(|item| tile(item).is_none()) {
+                let cause = format!("a {size} board has no tile {}", Into::<i64>::into(items[at]));
+                return Err(Error::input(place(at / size.cells()), cause));
             }
+            let tiles = items.iter().map(|item| tile(item).unwrap_or_default()).collect();
             Ok(Self { size, tiles })
         };
         Some(Size::new(array.shape()[2], array.shape()[1]).and_then(copy).map_err(Into::into))
@@ -76,16 +75,21 @@ impl<Tile: TryFrom<i64>> Stack<Tile> {
 }
 
 impl Stack<u32> {
-    pub fn into_boards(self, control: &Control) -> optile::Result<Vec<Board>> {
+    /// They may repeat labels if the goal is partial.
+    pub fn into_boards(self, goal: &Goal, control: &Control) -> optile::Result<Vec<Board>> {
         let board = |(at, tiles): (usize, &[u32])| {
             // A limit that has run out already is for the search to report, board by board.
             if at.is_multiple_of(BOARDS_BETWEEN_CHECKS) && control.stopped() == Some(StopReason::Cancelled) {
                 return Err(Error::Stopped(StopReason::Cancelled));
             }
-            Board::new(self.size, tiles.to_vec()).map_err(|fault| fault.at(place(at)))
+            board_for(goal, self.size, tiles.to_vec()).map_err(|fault| fault.at(place(at)))
         };
         self.tiles.chunks(self.size.cells()).enumerate().map(board).collect()
     }
+}
+
+fn board_for(goal: &Goal, size: Size, tiles: Vec<u32>) -> optile::Result<Board> {
+    if goal.is_partial() { Board::with_labels(size, tiles) } else { Board::new(size, tiles) }
 }
 
 fn place(at: usize) -> String {
@@ -101,7 +105,11 @@ pub fn one(
 ) -> Result<(Board, Goal)> {
     let (size, py) = (self::size(size)?, board.py());
     let board = match board.extract::<String>() {
-        Err(_) => Stack::of(board).and_then(|stack| Ok(Board::new(stack.size, stack.tiles)?))?,
+        Err(_) => {
+            let Stack { size, tiles } = Stack::of(board)?;
+            let goal = self::goal(goal, size)?;
+            return Ok((board_for(&goal, size, tiles)?, goal));
+        }
         Ok(text) => match printed(&text).filter(|board| size.is_none_or(|size| size == board.size())) {
             Some(board) => board,
             None => {

@@ -10,6 +10,7 @@ use crate::{
 use numpy::{PyArray1, PyArrayMethods};
 use optile::{
     Error, Size, Status,
+    io::Goal,
     tiles::{
         estimate::Estimator,
         learning::{Children, GuidedSearch, Overestimates, Strategy},
@@ -74,7 +75,8 @@ fn estimator(size: Size, goal: Option<String>, keywords: Keywords) -> Result<(Es
 pub fn children<'py>(boards: Bound<'py, PyAny>) -> Result<(Tiles<'py>, Bound<'py, PyArray1<bool>>)> {
     let (py, stack) = (boards.py(), Stack::of(&boards)?);
     let run = Run::new(&Keywords(PyDict::new(py)))?;
-    let children = run.call(|caller| Children::of(&stack.into_boards(&caller.control)?, &caller.control))?;
+    let children =
+        run.call(|caller| Children::of(&stack.into_boards(&Goal::Last, &caller.control)?, &caller.control))?;
     Ok((PyArray1::from_vec(py, children.tiles), PyArray1::from_vec(py, children.legal)))
 }
 

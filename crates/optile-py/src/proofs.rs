@@ -108,7 +108,10 @@ pub fn hanoi<'py>(
     };
     let (run, start, goal, search) = (Run::new(&keywords)?, end("start")?, end("goal")?, keywords.is_set("search")?);
     let (pegs, discs, count) = (keywords.whole("pegs")?, keywords.whole::<usize>("discs")?, keywords.is_set("count")?);
+    let (work_dir, shard) = job(&keywords)?;
     let solver = HanoiSolver::new()
+        .with(work_dir, HanoiSolver::work_dir)
+        .with(shard, HanoiSolver::shard)
         .search(search)
         .hamiltonian(keywords.is_set("hamiltonian")?)
         .with(keywords.bytes("memory")?, HanoiSolver::memory)

@@ -196,7 +196,7 @@ pub fn solve_many<'py>(
     let certificate = keywords.destination("certificate")?;
     let (mut session, key) = session(keywords, notation, certificate.is_some())?;
     let (session, columns, flags) = run.call(move |caller| {
-        let boards = stack.into_boards(&caller.control)?;
+        let boards = stack.into_boards(&goal, &caller.control)?;
         let (count, mut columns) = (boards.len(), Columns::new(boards.len(), first_moves));
         session.solve(Boards::new(boards, goal.clone()), &caller.control, &mut columns)?;
         if let Some(path) = certificate.filter(|_| !columns.certificates.is_empty()) {

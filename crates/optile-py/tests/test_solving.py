@@ -36,6 +36,23 @@ def test_every_form_of_a_board_gives_one_answer(board: Any) -> None:
     assert optile.solve_many([board, board]).lengths.tolist() == [2, 2]
 
 
+@pytest.mark.parametrize("goal", ["row", "1 2 3/* * *", [[1, 2, 3], [-1, -1, -1]]])
+def test_a_partial_goal_is_as_far_as_its_nearest_completion(goal: Any) -> None:
+    ends = [distances(end, 3) for end in [(1, 2, 3, 4, 5, 0), (1, 2, 3, 4, 0, 5), (1, 2, 3, 0, 4, 5)]]
+    boards = list(ends[0])
+    labels = optile.solve_many(np.reshape(boards, (-1, 2, 3)), goal)
+    assert labels.lengths.tolist() == [min(end[board] for end in ends) for board in boards]
+    answer = optile.solve(np.reshape(boards[-1], (2, 3)), goal)
+    assert optile.verify(np.reshape(boards[-1], (2, 3)), answer.moves, goal)
+
+
+def test_labels_may_repeat() -> None:
+    truth = distances((1, 1, 1, 2, 2, 0), 3)
+    assert optile.solve_many(np.reshape(list(truth), (-1, 2, 3)), "row-colours").lengths.tolist() == [*truth.values()]
+    with pytest.raises(optile.InputError, match="label 2"):
+        optile.solve([[1, 1, 1], [1, 2, 0]], [[1, 1, 1], [2, 2, 0]])
+
+
 @pytest.mark.parametrize(("width", "goal"), [(3, (0, 1, 2, 3, 4, 5)), (2, (5, 3, 0, 1, 4, 2))])
 def test_labels_and_first_moves_are_those_of_breadth_first_search(width: int, goal: tuple[int, ...]) -> None:
     known = distances(goal, width)

@@ -32,8 +32,9 @@ impl TileAttempt {
     /// Plays moves, written in any form, up to the first illegal one.
     ///
     /// # Errors
-    /// [`Error::Input`](crate::Error::Input) if the text is not moves, or the goal is of another size.
+    /// [`Error::Input`](crate::Error::Input) if the text is not moves, or the goal is of another size or has labels that the board lacks.
     pub fn play(start: Board, goal: &Goal, moves: &str, notation: Notation) -> Result<Self> {
+        goal.admit(&start)?;
         let (goal, goal_shown) = (goal.board(start.size())?, goal.shown(start.size()));
         let played = Replay::new(&start, moves, notation)?;
         let (mut fault, mut illegal) = (why_unsolved(&start, &goal, &played), played.illegal.clone());
@@ -65,17 +66,20 @@ fn why_unsolved(start: &Board, goal: &Board, played: &Replay) -> Option<String> 
     if played.illegal.is_some() {
         return played.illegal.clone();
     }
-    let mut tiles = start.tiles().to_vec();
+    let mut tiles = start.seen_by(goal).tiles().to_vec();
     for moves in played.moves.chunks(STEPS) {
         let steps: Vec<Step> = moves.iter().map(|step| Step::Blank(step.letter())).collect();
         if let Err(fault) = replay::play(&mut tiles, start.size().width(), &steps) {
             return Some(fault);
         }
     }
-    let misplaced = tiles.iter().zip(goal.tiles()).filter(|&(&tile, &wanted)| tile != wanted && tile != 0).count();
-    let count = played.moves.len();
-    (misplaced > 0)
-        .then(|| format!("all {count} moves are legal, but they leave {misplaced} of the tiles out of place"))
+    let wrong = tiles.iter().zip(goal.tiles()).filter(|&(&tile, &wanted)| tile != wanted && wanted != Board::ANY);
+    let fault = match wrong.filter(|&(&tile, _)| tile != 0 || !goal.is_permutation()).count() {
+        0 => return None,
+        misplaced if goal.is_permutation() => format!("{misplaced} of the tiles out of place"),
+        unmet => format!("{unmet} of the goal's cells unmet"),
+    };
+    Some(format!("all {} moves are legal, but they leave {fault}", played.moves.len()))
 }
 
 /// Whether moves solve a board.

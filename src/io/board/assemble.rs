@@ -15,12 +15,20 @@ pub(super) fn board(mut rows: Vec<Row>, size: Option<Size>) -> Result<Board, Fau
     let line = rows[0].line;
     drop_padding(&mut rows, size);
     let numbers = numbers(&rows)?;
-    let width = rows[0].cells.len();
+    let shape = shape(&rows, size, numbers.contains(&0))?;
+    let (numbers, width) = (with_blank(numbers), rows[0].cells.len());
+    let tiles = numbers.iter().map(|&number| number as u32).collect();
+    Board::new(shape, tiles)
+        .map_err(|fault| (first_stray(&numbers).map_or(line, |at| rows[at / width].line), fault.cause()))
+}
+
+/// The size of the board that these rows make.
+pub(super) fn shape(rows: &[Row], size: Option<Size>, has_blank: bool) -> Result<Size, Fault> {
+    let (line, width) = (rows[0].line, rows[0].cells.len());
     let count = rows.iter().map(|row| row.cells.len()).sum::<usize>();
     let is_column = width == 1 && rows.len() == count;
     let is_flat = rows.len() == 1 || is_column && rows[1].line != line;
     if let Some((at, row)) = rows.iter().enumerate().find(|(_, row)| row.cells.len() != width) {
-        let has_blank = numbers.contains(&0);
         let hint = if row.cells.len().abs_diff(width) == 1 && !has_blank {
             "; if the blank is left out, write it as 0"
         } else {
@@ -29,7 +37,7 @@ pub(super) fn board(mut rows: Vec<Row>, size: Option<Size>) -> Result<Board, Fau
         return Err((row.line, format!("row {} has {} cells, and row 1 has {width}{hint}", at + 1, row.cells.len())));
     }
     let drawn = Size::new(width, rows.len()).map_err(|fault| (line, fault.to_string()))?;
-    let shape = match size {
+    Ok(match size {
         Some(size) if is_flat && size.cells() == count || size == drawn => size,
         Some(size) if is_flat => {
             return Err((line, format!("a {size} board has {} cells, and this has {count}", size.cells())));
@@ -39,11 +47,7 @@ pub(super) fn board(mut rows: Vec<Row>, size: Option<Size>) -> Result<Board, Fau
         None if is_square(count) && count > 1 => Size::new(count.isqrt(), count.isqrt()).unwrap_or(drawn),
         None if count == 1 => return Err((line, "a lone number is neither a board nor the size of the next".into())),
         None => return Err((line, not_square(count))),
-    };
-    let numbers = with_blank(numbers);
-    let tiles = numbers.iter().map(|&number| number as u32).collect();
-    Board::new(shape, tiles)
-        .map_err(|fault| (first_stray(&numbers).map_or(line, |at| rows[at / width].line), fault.cause()))
+    })
 }
 
 /// The number in each cell, or the first cell that holds none.
@@ -101,7 +105,7 @@ fn with_blank(mut numbers: Vec<u64>) -> Vec<u64> {
 }
 
 /// Removes the empty cells that a spreadsheet puts around a table, but not one that stands for the blank.
-fn drop_padding(rows: &mut [Row], size: Option<Size>) {
+pub(super) fn drop_padding(rows: &mut [Row], size: Option<Size>) {
     let is_filled = |cell: &Cell| *cell != Cell::Empty;
     let mut start = rows.iter().filter_map(|row| row.cells.iter().position(is_filled)).min().unwrap_or(0);
     let mut end = rows.iter().filter_map(|row| row.cells.iter().rposition(is_filled)).max().map_or(0, |last| last + 1);

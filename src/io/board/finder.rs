@@ -4,6 +4,7 @@ use super::{
     Goal, Layout, ListedBoard,
     assemble::{self, Fault, is_square},
     grid::Grid,
+    labelled,
     lines::{Line, LineQueue},
     list::List,
     row::Row,
@@ -30,6 +31,8 @@ pub(super) struct Expected<'a> {
     /// The shape of a flat list.
     pub flat_size: Option<Size>,
     pub goal: Option<&'a Goal>,
+    /// Whether it may repeat labels or have free cells.
+    pub may_be_partial: bool,
 }
 
 pub(super) struct Finder {
@@ -44,13 +47,14 @@ impl Finder {
 
     /// Reads at least one line. There must be one.
     pub(super) fn find(&mut self, expected: Expected) -> Result<Found, Fault> {
-        let Expected { size, flat_size, goal } = expected;
-        if let Some(board) = self.in_symbols(size, flat_size) {
+        let Expected { size, flat_size, goal, may_be_partial } = expected;
+        let labelled = may_be_partial.then(|| labelled::take(&mut self.queue, flat_size)).flatten();
+        if let Some(board) = labelled.or_else(|| self.in_symbols(size, flat_size)) {
             return board.map(|board| Found::Board(board.into()));
         }
         let mut line = self.queue.take().expect("the caller has seen a line");
         if let Some(stated) = self.size_line(&line, size)? {
-            return self.after_size_line(line.number, stated);
+            return self.after_size_line(line.number, stated, may_be_partial);
         }
         if let Some(number) = self.lone_number(&line) {
             return Ok(Found::Number(number));
@@ -91,7 +95,7 @@ impl Finder {
         Some(board)
     }
 
-    fn after_size_line(&mut self, line: usize, size: Size) -> Result<Found, Fault> {
+    fn after_size_line(&mut self, line: usize, size: Size, may_be_partial: bool) -> Result<Found, Fault> {
         let next = self.queue.peek(0).ok_or((line, "no board follows this size".to_owned()))?;
         if next.opens("starting positions") {
             let heading = next.number;
@@ -100,7 +104,8 @@ impl Finder {
         }
         let is_tiles = next.records.is_none() && next.label.is_none();
         let is_prose = next.rows.iter().all(Row::is_prose);
-        let board = match self.in_symbols(Some(size), Some(size)).filter(|_| is_tiles) {
+        let labelled = (may_be_partial && is_tiles).then(|| labelled::take(&mut self.queue, Some(size))).flatten();
+        let board = match labelled.or_else(|| self.in_symbols(Some(size), Some(size)).filter(|_| is_tiles)) {
             Some(board) => board,
             None if !is_tiles || is_prose => return Ok(Found::Size(size)),
             None => {

@@ -9,6 +9,7 @@ mod finder;
 mod goal;
 mod grid;
 mod label;
+mod labelled;
 mod lines;
 mod list;
 mod literal;
@@ -93,6 +94,8 @@ pub struct BoardReader {
     layout: Layout,
     /// The text holds one start, so moves after it are its solution, and no scramble.
     is_one_attempt: bool,
+    /// The boards are goals, so they may be partial.
+    reads_goals: bool,
 }
 
 impl BoardReader {
@@ -107,7 +110,8 @@ impl BoardReader {
         Self { size: size.into(), ..self }
     }
 
-    /// The goal of every board. It overrides any that a file names, and one given in full sets the size too.
+    /// The goal of every board. It overrides any that a file names, and one given in full sets the size too. With a
+    /// partial goal, boards may repeat labels.
     #[must_use]
     pub fn goal(self, goal: impl Into<Option<Goal>>) -> Self {
         Self { goal: goal.into(), ..self }
@@ -129,6 +133,10 @@ impl BoardReader {
         Self { is_one_attempt: true, ..self }
     }
 
+    fn for_goals(self) -> Self {
+        Self { reads_goals: true, ..self }
+    }
+
     /// The board that a scramble leads to from the goal. `size` and `goal` are those that its file states.
     fn scrambled(&self, moves: &str, size: Option<Size>, goal: Option<&Goal>) -> std::result::Result<Board, String> {
         let goal = self.goal.as_ref().or(goal).unwrap_or(&Goal::Last);
@@ -136,7 +144,7 @@ impl BoardReader {
         let size = size.ok_or(
             "a scramble does not show the size of its board; give option `size`, or a line such as \"Size: 4x4\"",
         )?;
-        let goal = goal.board(size).map_err(Error::cause)?;
+        let goal = goal.before_scramble(size).map_err(Error::cause)?;
         let play = |notation| {
             Replay::new(&goal, moves, notation).map_err(|fault| format!("in the scramble, {}", fault.cause()))
         };
@@ -171,6 +179,11 @@ impl BoardReader {
 /// The one board in a text.
 fn in_text(text: &str, size: Option<Size>) -> Result<Board> {
     Ok(BoardReader::new().size(size).read_one(&Source::text(text))?.board)
+}
+
+/// The same, where it may be a partial goal.
+fn goal_in_text(text: &str, size: Option<Size>) -> Result<Board> {
+    Ok(BoardReader::new().size(size).for_goals().read_one(&Source::text(text))?.board)
 }
 
 impl FromStr for Board {

@@ -1,7 +1,7 @@
 //! Boards that come with named fields, in JSON or in a table. No field that could change the answer is passed over.
 
 use super::{
-    BoardReader, Goal, Layout, ListedBoard, assemble, literal,
+    BoardReader, Goal, Layout, ListedBoard, assemble, labelled, literal,
     names::Role,
     row::{self, Row},
     symbols,
@@ -74,13 +74,13 @@ impl Record {
         let faulty = || self.with(Role::is_start).max_by_key(|field| field.value.len());
         let start = self.start().or_else(faulty).ok_or("expected the tiles in a field named \"board\" or \"tiles\"")?;
         let size = context.options.size.map_or_else(|| self.size(start), |size| Ok(Some(size)))?;
-        let goal_size = || self.with(Role::is_goal).find_map(|field| one_board(&field.value, None, None).ok());
+        let goal_size = || self.with(Role::is_goal).find_map(|field| any_board(&field.value, None, None).ok());
         let flat_size = goal_size().map(|goal| goal.size()).or(context.flat_size);
         let (board, goal) = if count_directions(&start.value).is_some() && !is_whole(&start.value) {
             let goal = self.goal(size.or(flat_size))?;
             (context.options.scrambled(&start.value, size.or(flat_size), goal.as_ref().or(context.goal))?, goal)
         } else {
-            let board = one_board(&start.value, size, flat_size)?;
+            let board = any_board(&start.value, size, flat_size)?;
             let goal = self.goal(Some(board.size()))?;
             (board, goal)
         };
@@ -145,13 +145,16 @@ impl Record {
     fn goal(&self, size: Option<Size>) -> Result<Option<Goal>, String> {
         let mut found: Option<(&Field, Goal)> = None;
         for field in self.with(Role::is_goal) {
-            let goal = match Goal::named(&field.value)
-                .map_or_else(|| one_board(&field.value, size, None).map(Goal::from), Ok)
+            let goal = match Goal::by_name(&field.value)
+                .map_or_else(|| any_board(&field.value, size, None).map(Goal::from), Ok)
             {
                 Ok(goal) => goal,
                 Err(_) if field.role == Role::End && !field.has_tiles() => continue,
                 Err(_) if !field.value.contains(|mark: char| mark.is_ascii_digit()) => {
-                    return Err(format!("the goal {} is none of last, first, snail or a board", quoted(&field.value)));
+                    return Err(format!(
+                        "the goal {} is none of last, first, snail, a stage or a board",
+                        quoted(&field.value)
+                    ));
                 }
                 Err(cause) => return Err(format!("in the goal {}, {cause}", quoted(&field.name))),
             };
@@ -246,6 +249,12 @@ fn one_board(text: &str, wanted: Option<Size>, usual: Option<Size>) -> Result<Bo
     }
     let size = wanted.or(usual.filter(|_| rows.len() == 1));
     assemble::board(rows, size).map_err(|(_, cause)| cause)
+}
+
+/// The same, or else one that repeats labels or has free cells.
+fn any_board(text: &str, wanted: Option<Size>, usual: Option<Size>) -> Result<Board, String> {
+    let labelled = || labelled::in_text(text, 0, wanted.or(usual)).map(|board| board.map_err(|(_, cause)| cause));
+    one_board(text, wanted, usual).or_else(|cause| labelled().unwrap_or(Err(cause)))
 }
 
 /// Several fields on one line of text: `board -> goal`, `board = [..], target = [..]`, or a list and its length.

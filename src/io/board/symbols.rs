@@ -41,7 +41,7 @@ pub(super) fn on_one_line(text: &str, line: usize, size: Option<Size>) -> Option
 }
 
 /// A cell for each character.
-fn characters(text: &str, line: usize) -> Row {
+pub(super) fn characters(text: &str, line: usize) -> Row {
     let cell = |mark: char| if mark == ' ' { Cell::Empty } else { Cell::new(mark.encode_utf8(&mut [0; 4])) };
     Row { line, cells: text.chars().map(cell).collect() }
 }

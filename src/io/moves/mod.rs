@@ -62,9 +62,19 @@ impl Replay {
                 None => direction,
             },
             (_, Some(direction)) => direction,
-            (_, None) => Move::ALL.into_iter().find(|&direction| tile_at(direction) == tile).ok_or_else(|| {
-                format!("tile {} is not next to the blank at {}", tile.unwrap_or_default(), place(board))
-            })?,
+            (_, None) => {
+                let mut fitting = Move::ALL.into_iter().filter(|&direction| tile_at(direction) == tile);
+                let tile = tile.unwrap_or_default();
+                match (fitting.next(), fitting.next()) {
+                    (Some(direction), None) => direction,
+                    (None, _) => return Err(format!("tile {tile} is not next to the blank at {}", place(board))),
+                    _ => {
+                        return Err(format!(
+                            "two tiles next to the blank have the label {tile}; write the moves as letters"
+                        ));
+                    }
+                }
+            }
         };
         for _ in 0..count {
             if !board.slide(direction) {

@@ -4,17 +4,32 @@ use super::player::{DARK, Point, Review, Scene, Shortcut, Step, rainbow};
 use crate::{
     Board, Move, Notation, Size,
     io::tokens::counted,
-    tiles::analysis::{Analysis, Loss, Stage},
+    tiles::{
+        analysis::{Analysis, Loss, Stage},
+        partial::{Classes, FREE},
+    },
 };
 use svg::node::element::{Rectangle, Text};
 
 const CELL: usize = 64;
 const BORDER: usize = 6;
 
+/// The colour of a tile that the goal leaves free.
+const GREY: &str = "#c9ced6";
+
+fn shown(label: u32) -> String {
+    if label == Board::ANY { "*".into() } else { label.to_string() }
+}
+
+/// The length of the longest label.
+fn digits(board: &Board) -> usize {
+    board.tiles().iter().copied().filter(|&label| label != Board::ANY).max().map_or(1, |label| shown(label).len())
+}
+
 /// The board as aligned rows of text, with a dot for the blank.
 pub(super) fn text(board: &Board) -> String {
-    let digits = (board.size().cells() - 1).to_string().len();
-    let cell = |&tile: &u32| format!("{:>digits$}", if tile == 0 { ".".into() } else { tile.to_string() });
+    let digits = digits(board);
+    let cell = |&tile: &u32| format!("{:>digits$}", if tile == 0 { ".".into() } else { shown(tile) });
     let rows = board.tiles().chunks(board.size().width());
     rows.map(|row| row.iter().map(cell).collect::<Vec<_>>().join(" ") + "\n").collect()
 }
@@ -30,7 +45,7 @@ pub(super) fn play(board: &mut Board, step: Move) -> (u32, String) {
         Move::Down => "down",
     };
     let tile = board.tiles()[vacant];
-    (tile, format!("tile {tile} {direction}"))
+    (tile, format!("tile {} {direction}", shown(tile)))
 }
 
 fn place(size: Size, cell: usize) -> Point {
@@ -38,12 +53,16 @@ fn place(size: Size, cell: usize) -> Point {
     (BORDER + x * CELL, BORDER + y * CELL)
 }
 
-fn steps(start: &Board, moves: &[Move], notation: Notation) -> Vec<Step> {
-    let mut board = start.clone();
+/// The steps of `moves`, which follow those `before`. A piece is named by its tile's number in [`Board::numbered`].
+fn steps(start: &Board, before: &[Move], moves: &[Move], notation: Notation) -> Vec<Step> {
+    let (mut board, mut pieces) = (start.clone(), start.numbered());
+    assert!(before.iter().all(|&step| board.slide(step) && pieces.slide(step)), "the moves have been checked");
     let step = |&step: &Move| {
         let to = place(board.size(), board.blank());
-        let (tile, label) = play(&mut board, step);
-        Step(tile as usize - 1, to, label, notation.write(&[step]))
+        let (_, label) = play(&mut board, step);
+        let piece = pieces.tiles()[board.blank()] as usize - 1;
+        assert!(pieces.slide(step));
+        Step(piece, to, label, notation.write(&[step]))
     };
     moves.iter().map(step).collect()
 }
@@ -52,12 +71,13 @@ fn steps(start: &Board, moves: &[Move], notation: Notation) -> Vec<Step> {
 pub(super) fn review(analysis: &Analysis, notation: Notation) -> Review {
     let mut offsets = vec![0];
     analysis.played.iter().for_each(|played| offsets.push(offsets[offsets.len() - 1] + played.steps.len()));
+    let moves: Vec<Move> = analysis.played.iter().flat_map(|played| played.steps.iter().copied()).collect();
     let shortcut = |loss: &Loss| Shortcut {
         from: offsets[loss.first_move - 1],
         to: offsets[loss.last_move],
         lost: loss.lost,
         letters: notation.write(&loss.better),
-        steps: steps(&loss.board, &loss.better, notation),
+        steps: steps(&analysis.start, &moves[..offsets[loss.first_move - 1]], &loss.better, notation),
     };
     let heading = |stage: &Stage| match stage.optimum.lower {
         0 => stage.name.clone(),
@@ -73,7 +93,7 @@ pub(super) fn review(analysis: &Analysis, notation: Notation) -> Review {
 }
 
 /// `moves` are legal. Tiles are coloured as speed-solvers colour them: by the row or column, peeled off in turn,
-/// that they fill in the goal.
+/// that they fill in the goal. A goal that repeats labels has a colour for each, and free tiles are grey.
 pub(super) fn scene(start: &Board, goal: &Board, moves: &[Move], notation: Notation) -> Scene {
     let size = start.size();
     let fringe = |cell: usize| match size.xy(cell) {
@@ -81,14 +101,26 @@ pub(super) fn scene(start: &Board, goal: &Board, moves: &[Move], notation: Notat
         (x, _) => 2 * x + 1,
     };
     let fringes = (0..size.cells()).filter(|&cell| cell != goal.blank()).map(fringe).max().unwrap_or(0) + 1;
-    let font = (CELL * 4 / 3 / (size.cells() - 1).to_string().len()).min(CELL * 7 / 16);
+    let font = (CELL * 4 / 3 / digits(start)).min(CELL * 7 / 16);
     let (side, middle, baseline) = (CELL - 4, CELL / 2, CELL / 2 + font * 7 / 20);
-    let (cells, homes) = (start.cells_by_tile(), goal.cells_by_tile());
+    let (cells, classes) = (start.numbered().cells_by_tile(), (!goal.is_permutation()).then(|| Classes::new(goal)));
+    let (homes, on_board) = match &classes {
+        None => (goal.cells_by_tile(), Vec::new()),
+        Some(classes) => (Vec::new(), classes.on(start)),
+    };
+    let has_twins =
+        classes.iter().any(|classes| classes.labelled().any(|class| classes.homes[class as usize].len() > 1));
     let piece = |tile: usize| {
-        let colour = rainbow(fringe(homes[tile] as usize), fringes);
+        let cell = cells[tile] as usize;
+        let colour = match &classes {
+            None => rainbow(fringe(homes[tile] as usize), fringes),
+            Some(_) if on_board[cell] == FREE => GREY.into(),
+            Some(classes) if has_twins => rainbow((on_board[cell] - FREE - 1) as usize, classes.labelled().len()),
+            Some(classes) => rainbow(fringe(classes.homes[on_board[cell] as usize][0]), fringes),
+        };
         let face = Rectangle::new().set("x", 2).set("y", 2).set("width", side).set("height", side).set("rx", 7);
-        let number = Text::new(tile.to_string()).set("x", middle).set("y", baseline).set("font-size", font);
-        (format!("{}{number}", face.set("fill", colour)), place(size, cells[tile] as usize))
+        let number = Text::new(shown(start.tiles()[cell])).set("x", middle).set("y", baseline).set("font-size", font);
+        (format!("{}{number}", face.set("fill", colour)), place(size, cell))
     };
     let (width, height) = (size.width() * CELL + 2 * BORDER, size.height() * CELL + 2 * BORDER);
     Scene {
@@ -101,7 +133,7 @@ pub(super) fn scene(start: &Board, goal: &Board, moves: &[Move], notation: Notat
             .set("fill", DARK)
             .to_string(),
         pieces: (1..size.cells()).map(piece).collect(),
-        steps: steps(start, moves, notation),
+        steps: steps(start, &[], moves, notation),
         lift: None,
         review: None,
     }

@@ -108,17 +108,12 @@ impl<'a> Picture<'a> {
     /// The text of the picture.
     ///
     /// # Errors
-    /// [`Error::Input`] if a move is illegal, the goal is of another size, or [`Picture::at`] is past the last move.
+    /// [`Error::Input`] if a move is illegal, the goal is of another size or has labels that the board lacks, or [`Picture::at`] is past the last move.
     /// [`Error::Limit`] if there is too much to draw in this format.
     pub fn draw(&self, format: Format) -> Result<String> {
         match &self.puzzle {
             Puzzle::Tiles { start, goal, moves, analysis } => {
-                if start.size() != goal.size() {
-                    return Err(Error::input(
-                        "board",
-                        format!("it is {}, and the goal is {}", start.size(), goal.size()),
-                    ));
-                }
+                start.check_goal(goal)?;
                 let (start, moves) = self.shown(*start, moves, Board::slide)?;
                 check_limits(format, start.size().cells(), moves.len())?;
                 if format == Format::Text {

@@ -15,7 +15,7 @@ use std::{
 
 const UNFINISHED: &str = ".unfinished";
 /// How the cache's own names begin. It never lists or removes anything else.
-const KINDS: [&str; 4] = ["tiles-", "slides-", "moves-", "hanoi-"];
+const KINDS: [&str; 5] = ["tiles-", "slides-", "partial-", "moves-", "hanoi-"];
 
 /// A table's bytes: checked and mapped from the cache, or only in memory when the cache could not take them.
 pub(crate) enum Stored {

@@ -66,7 +66,7 @@ impl Analyzer {
     /// Holds the blank's `moves` against the optimum. They need not reach the goal. A stop is no error.
     ///
     /// # Errors
-    /// [`Error::Input`](crate::Error::Input) if a move is illegal, or the board has not the goal's size.
+    /// [`Error::Input`](crate::Error::Input) if a move is illegal, or the board has not the goal's size or labels.
     /// [`Error::Limit`](crate::Error::Limit) if the game is too large. Also those of [`Solver::solve_many`].
     pub fn analyze(&mut self, start: &Board, moves: &[Move]) -> Result<Analysis> {
         let reserved = check_size(start.size().cells(), moves.len(), self.settings.memory)?;

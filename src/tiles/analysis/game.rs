@@ -1,7 +1,11 @@
 //! A start and the moves played on it, as positions of a graph.
 
-use super::graph::{PositionGraph, Slide};
-use crate::{Board, Error, Move, Result, runtime::units::show_bytes, tiles::Metric};
+use super::graph::PositionGraph;
+use crate::{
+    Board, Error, Move, Result,
+    runtime::units::show_bytes,
+    tiles::{Metric, Slide},
+};
 use std::ops::Range;
 
 const MOST_CELLS: usize = 4096;
@@ -13,6 +17,7 @@ const BYTES_UNIT: u64 = 4 << 20;
 
 pub(super) struct Game<'a> {
     pub graph: PositionGraph,
+    pub start: &'a Board,
     pub goal: &'a Board,
     pub steps: &'a [Move],
     /// The position at the start and after each move, and the number of steps that lead to it.
@@ -38,18 +43,16 @@ pub(super) fn check_size(cells: usize, steps: usize, memory: u64) -> Result<u64>
 }
 
 impl<'a> Game<'a> {
-    pub(super) fn new(start: &Board, goal: &'a Board, steps: &'a [Move], metric: Metric) -> Result<Self> {
-        if start.size() != goal.size() {
-            return Err(Error::input("board", format!("it is {}, and the goal is {}", start.size(), goal.size())));
-        }
+    pub(super) fn new(start: &'a Board, goal: &'a Board, steps: &'a [Move], metric: Metric) -> Result<Self> {
+        start.check_goal(goal)?;
         let mut graph = PositionGraph::new(goal, metric);
-        let (mut trail, mut offsets) = (vec![graph.number(start.clone())], vec![0]);
+        let (mut trail, mut offsets) = (vec![graph.number(start.reduced_for(goal))], vec![0]);
         for (done, slide) in Slide::all_of(steps, metric).enumerate() {
             let illegal = || Error::input(format!("move {}", done + 1), "it takes the blank off the board");
             trail.push(graph.play(trail[done], slide).ok_or_else(illegal)?);
             offsets.push(offsets[done] + slide.1);
         }
-        Ok(Self { graph, goal, steps, trail, offsets })
+        Ok(Self { graph, start, goal, steps, trail, offsets })
     }
 
     /// The number of moves.
@@ -57,7 +60,17 @@ impl<'a> Game<'a> {
         self.trail.len() - 1
     }
 
-    /// The board after this many moves.
+    /// The board after this many moves, with the player's own labels.
+    pub(super) fn shown_board(&self, moves: usize) -> Board {
+        if self.goal.is_permutation() {
+            return self.board(moves).clone();
+        }
+        let mut board = self.start.clone();
+        assert!(self.steps_of(0..moves).iter().all(|&step| board.slide(step)), "the game's moves are legal");
+        board
+    }
+
+    /// The board after this many moves, as the goal sees it.
     pub(super) fn board(&self, moves: usize) -> &Board {
         self.graph.board(self.trail[moves])
     }

@@ -2,25 +2,11 @@
 
 use crate::{
     Board, Move,
-    tiles::{Metric, fast::tile_key},
+    tiles::{Metric, Slide, fast::tile_key},
 };
 use hashbrown::HashTable;
 use serde::Serialize;
 use std::{collections::VecDeque, fmt, sync::Arc};
-
-/// One move, as a direction of the blank and a number of steps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Slide(pub Move, pub usize);
-
-impl Slide {
-    pub(super) fn all_of(steps: &[Move], metric: Metric) -> impl Iterator<Item = Self> {
-        metric.split(steps).map(|run| Self(run[0], run.len()))
-    }
-
-    pub(super) fn steps(self) -> Vec<Move> {
-        vec![self.0; self.1]
-    }
-}
 
 /// What is proved of a distance to the goal. It prints as `52`, `from 50 to 54` or `at least 50`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -77,27 +63,26 @@ pub(super) struct Visit {
 
 pub(super) struct PositionGraph {
     pub metric: Metric,
+    goal: Board,
     positions: Vec<Position>,
     numbers: HashTable<usize>,
 }
 
 impl PositionGraph {
     pub(super) fn new(goal: &Board, metric: Metric) -> Self {
-        let mut graph = Self { metric, positions: Vec::new(), numbers: HashTable::new() };
-        let goal = graph.number(goal.clone());
-        graph.positions[goal].bounds.upper = Some(0);
-        graph
+        Self { metric, goal: goal.clone(), positions: Vec::new(), numbers: HashTable::new() }
     }
 
+    /// The board is [reduced](Board::reduced_for), so that positions are equal if the goal cannot tell them apart.
     pub(super) fn number(&mut self, board: Board) -> usize {
         let tiles = board.tiles().iter().enumerate().filter(|&(cell, _)| cell != board.blank());
         let key = tiles.fold(0, |key, (cell, &tile)| key ^ tile_key(tile, cell));
         self.find(&board, key).unwrap_or_else(|| {
-            let number = self.positions.len();
+            let (number, upper) = (self.positions.len(), board.satisfies(&self.goal).then_some(0));
             self.positions.push(Position {
                 board,
                 key,
-                bounds: Bounds::default(),
+                bounds: Bounds { lower: 0, upper },
                 onward: None,
                 neighbours: Vec::new(),
             });
@@ -152,6 +137,10 @@ impl PositionGraph {
 
     /// Records a proved lower bound of a position, and a solution of it if there is one.
     pub(super) fn learn(&mut self, position: usize, lower: u64, solution: Option<&[Move]>) {
+        let mut end = self.board(position).clone();
+        if solution.is_some_and(|steps| steps.iter().all(|&step| end.slide(step))) {
+            self.number(end);
+        }
         let visits = self.visits(position, solution.unwrap_or_default());
         let solution = solution.map(|steps| (Arc::<[Move]>::from(steps), self.metric.length(steps)));
         for visit in &visits {

@@ -17,7 +17,7 @@ const WINDOWS: [usize; 2] = [16, LONGEST_LOCAL];
 const LONGEST_LOCAL: usize = 40;
 const WIDTHS: Range<usize> = 8..256;
 
-/// A stretch of moves, and fewer that lead to the same position.
+/// A stretch of moves, and fewer that lead to the same position, as far as the goal can tell.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Loss {
@@ -82,7 +82,13 @@ impl Shortcuts {
         let visits = game.graph.visits(game.trail[window.start], steps);
         let (mut start, mut last) = (window.start, visits[0]);
         for visit in visits {
-            let Some(end) = (start..=window.end).rfind(|&moves| game.trail[moves] == visit.position) else { continue };
+            // Any board that meets a partial goal is as good an end as the player's.
+            let is_solved = |position| game.graph.bounds(position).upper == Some(0);
+            let meets = |&moves: &usize| {
+                game.trail[moves] == visit.position
+                    || moves == game.length() && is_solved(game.trail[moves]) && is_solved(visit.position)
+            };
+            let Some(end) = (start..=window.end).rfind(meets) else { continue };
             if visit.moves - last.moves < end - start {
                 self.0.push((start..end, steps[last.steps..visit.steps].to_vec()));
             }
@@ -104,7 +110,7 @@ impl Shortcuts {
                 losses.push(Loss {
                     first_move: moves.start + 1,
                     last_move: moves.end,
-                    board: game.board(moves.start).clone(),
+                    board: game.shown_board(moves.start),
                     played: game.steps_of(moves.clone()).to_vec().into(),
                     better: steps.clone().into(),
                     lost: lost(shortcut),

@@ -20,7 +20,6 @@ mod graph;
 mod losses;
 mod result;
 mod review;
-mod stage_search;
 mod stages;
 #[cfg(test)]
 mod tests;

@@ -6,7 +6,7 @@
 
 use super::{
     game::Game,
-    graph::{Bounds, Slide},
+    graph::Bounds,
     losses::{self, Shortcuts},
     result::{Analysis, AnalysisStatus, Played},
     stages::{self, Stage},
@@ -15,6 +15,7 @@ use crate::{
     Answer, Control, Move, Moves, Result, Size, Solver, Status,
     runtime::Progress,
     tiles::{
+        Slide,
         fast::{self, Effort, Open, Request},
         solve::Limits,
     },
@@ -186,7 +187,7 @@ impl<'a> Review<'a> {
         Analysis {
             status: if is_complete { AnalysisStatus::Complete } else { unfinished },
             metric: graph.metric,
-            start: self.game.board(0).clone(),
+            start: self.game.start.clone(),
             goal: self.game.goal.clone(),
             optimum,
             shortened: graph.solution(trail[0]).map(Moves::from),

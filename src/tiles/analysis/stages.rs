@@ -1,15 +1,14 @@
 //! The stages of a solution: the rows and columns that it finishes in turn, from the outside in.
 
-use super::{
-    game::Game,
-    graph::Bounds,
-    stage_search::{self, Task},
-};
+use super::{game::Game, graph::Bounds};
 use crate::{
     Moves, Size,
     tiles::{
         bounds::{rectangle, way},
-        fast::Request,
+        fast::{
+            Request,
+            stage::{self, BYTES_PER_ENTRY, Task},
+        },
     },
 };
 use itertools::iproduct;
@@ -73,6 +72,7 @@ impl Stage {
         Task {
             size: Size::new(columns.len(), rows.len()).expect("a part is no larger than the whole"),
             blank: inner(size.xy(board.blank())),
+            blank_home: None,
             tiles: homes.map(tile).collect(),
         }
     }
@@ -96,13 +96,15 @@ pub(super) fn find(game: &Game) -> Vec<Stage> {
     let (goal, size) = (game.goal, game.goal.size());
     let (mut stages, mut open) = (Vec::<Stage>::new(), (0..size.width(), 0..size.height()));
     let (mut lines, mut open_before) = (outer_lines(&open, size.xy(goal.blank())), open.clone());
+    // A partial goal is one stage already.
+    lines.retain(|_| goal.is_permutation());
     for moves in 0..=game.length() {
         let (board, mut names) = (game.board(moves), Vec::new());
         let is_solved_outside = |(columns, rows): &Area| {
             let is_inside = |(x, y)| columns.contains(&x) && rows.contains(&y);
             (0..size.cells()).all(|cell| board.tiles()[cell] == goal.tiles()[cell] || is_inside(size.xy(cell)))
         };
-        if board == goal {
+        if board.satisfies(goal) {
             (names, open) = (vec!["the rest".into()], (0..0, 0..0));
             lines.clear();
         }
@@ -124,7 +126,7 @@ pub(super) fn find(game: &Game) -> Vec<Stage> {
             });
         }
         open_before = open.clone();
-        if board == goal {
+        if board.satisfies(goal) {
             break;
         }
     }
@@ -133,8 +135,6 @@ pub(super) fn find(game: &Game) -> Vec<Stage> {
 
 /// Searches for the optimum of each stage that finishes lines, at a cost of about `budget` table entries in all.
 pub(super) fn solve(game: &Game, stages: &mut [Stage], mut budget: u64, request: &Request) {
-    /// The most that one entry of the budget can take, since the rest of it may go to a search.
-    const BYTES_PER_ENTRY: u64 = 6;
     /// An entry takes about this part of the time of a beam's node.
     const ENTRIES_PER_NODE: u64 = 8;
     let stages: Vec<&mut Stage> =
@@ -143,9 +143,10 @@ pub(super) fn solve(game: &Game, stages: &mut [Stage], mut budget: u64, request:
     // The later stages are easier, and what they leave of their shares goes to the earlier ones.
     for (earlier, stage) in stages.into_iter().enumerate().rev() {
         let share = (budget / (earlier as u64 + 1)).min(request.memory / BYTES_PER_ENTRY);
-        let found = stage_search::solve(&stage.task(game), &stage.best, share, request);
+        let found = stage::solve(&stage.task(game), &stage.best, share, request);
         budget = budget.saturating_sub(found.cost);
         request.control.add_nodes(found.cost / ENTRIES_PER_NODE);
-        (stage.optimum, stage.best) = (found.optimum, found.best.into());
+        stage.optimum = Bounds { lower: found.lower, upper: Some(request.metric.length(&found.best) as u64) };
+        stage.best = found.best.into();
     }
 }

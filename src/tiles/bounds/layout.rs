@@ -21,7 +21,7 @@ impl Layout {
         Self::of(frame.size(), frame.home(), frame.labels(board))
     }
 
-    fn of(size: Size, home: usize, labels: Vec<u32>) -> Self {
+    pub(crate) fn of(size: Size, home: usize, labels: Vec<u32>) -> Self {
         let blank = labels.iter().position(|&label| label as usize == home).expect("the labels are a permutation");
         Self { size, home, labels, blank }
     }

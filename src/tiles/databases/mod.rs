@@ -145,6 +145,7 @@ impl fmt::Debug for PatternDatabases {
 
 /// The frame of a goal whose size has tables.
 fn frame_of(goal: &Board) -> Result<Frame> {
+    goal.require_every_tile("a partition")?;
     let size = goal.size();
     if size.cells() > MAX_CELLS || size.width().min(size.height()) < 2 {
         let cause = format!("tables need 2 rows and columns and at most {MAX_CELLS} cells, and this is {size}");

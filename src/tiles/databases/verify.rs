@@ -9,7 +9,7 @@ use crate::{
     },
     tiles::{pdb::TableFile, solve::BASE_BYTES},
 };
-use optile_check::{hanoi_table, multi_tile_table};
+use optile_check::{hanoi_table, multi_tile_table, partial_table};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -74,7 +74,13 @@ struct OtherKind {
     prove: fn(&serde_json::Value, &[u8], Proceed) -> Proved,
 }
 
-const OTHER_KINDS: [OtherKind; 2] = [
+const OTHER_KINDS: [OtherKind; 3] = [
+    OtherKind {
+        prefix: "partial-",
+        format: Format { kind: "partial-goal-table", version: 1 },
+        memory_factor: 1,
+        prove: partial_table::prove,
+    },
     OtherKind {
         prefix: "hanoi-",
         format: Format { kind: "hanoi-table", version: 1 },

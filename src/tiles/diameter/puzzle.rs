@@ -77,6 +77,7 @@ impl Puzzle {
     }
 
     pub fn new(goal: Board) -> Result<Puzzle> {
+        goal.require_every_tile("a diameter proof")?;
         Ok(Puzzle { split: Self::split(goal.size(), goal.blank())?, narrows: goal.size().cells() > 16, goal })
     }
 

@@ -38,7 +38,7 @@ pub(super) fn fits(size: Size) -> bool {
 }
 
 /// Whether the network guides a search for the goal better than the formula does.
-pub(super) fn suits_network(size: Size, metric: Metric) -> bool {
+pub(crate) fn suits_network(size: Size, metric: Metric) -> bool {
     metric == Metric::SingleTile && size.width().max(size.height()) <= LONGEST_NETWORK_SIDE
 }
 

@@ -1,7 +1,7 @@
 //! One board, with no tables: a first solution, and its improvement.
 
 use super::{
-    floor, peephole,
+    floor, partial, peephole,
     rounds::{self, Request},
 };
 use crate::{
@@ -21,6 +21,9 @@ pub(crate) fn improved(board: &Board, goal: &Board, known: Answer, weight: f64, 
     let Request { metric, memory, control, .. } = *request;
     if !board.can_reach(goal) {
         return Ok(Answer { metric, ..Answer::without_search(Status::Unsolvable, None, 0) });
+    }
+    if !goal.is_permutation() {
+        return partial::improved(board, goal, known, weight, request);
     }
     bounds::check_memory(board.size(), 0, memory)?;
     let frame = Frame::new(goal);

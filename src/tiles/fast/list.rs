@@ -12,13 +12,14 @@ use crate::{
 };
 use std::time::{Duration, Instant};
 
-/// Up to this many cells, the exact solver has the first try.
+/// Up to this many cells and for a partial goal, the exact solver has the first try.
 const SMALL_CELLS: usize = 16;
 /// With tables of this size, it is quick on every such board that is not narrow.
 const STRONG_TABLE_BYTES: u64 = 28 << 20;
-/// Otherwise it gets this many nodes a board, or with a weight, as many as a first turn of beams would cost.
+/// Otherwise it gets this many nodes a board. With a weight, or a larger board's partial goal, it gets as many as a first turn
+/// of beams would cost.
 const EXACT_NODES: u64 = 20_000_000;
-const EXACT_NODES_WITH_WEIGHT: u64 = 300_000;
+const FEW_EXACT_NODES: u64 = 300_000;
 /// The part of a limit that it may use.
 const EXACT_SHARE: f64 = 0.8;
 
@@ -58,9 +59,7 @@ impl Terms {
         mut take: impl FnMut(usize, Result<Answer>, bool) -> Result<()>,
     ) -> Result<()> {
         let goal = &exact.frame().goal().clone();
-        if let Some(size) = boards.iter().map(|board| board.size()).find(|&size| size != goal.size()) {
-            return Err(Error::input("board", format!("it is {size}, and the goal is {}", goal.size())));
-        }
+        boards.iter().try_for_each(|board| board.check_goal(goal))?;
         let within = |answer: &Answer| self.limits.within.and_then(|moves| answer.is_within(moves.into()));
         let is_final = |answer: &Answer| {
             matches!(answer.status, Status::Optimal | Status::Unsolvable)
@@ -85,7 +84,8 @@ impl Terms {
     fn first_tries(&self, exact: &mut Solver, boards: &[&Board], boards_to_come: u64) -> Result<Vec<Answer>> {
         let nothing = || vec![Answer::without_search(Status::Bounded, None, 0); boards.len()];
         let (size, Limits { within, time_each, nodes_each, .. }) = (exact.frame().goal().size(), self.limits);
-        if size.cells() > SMALL_CELLS {
+        let is_partial = exact.frame().classes().is_some();
+        if size.cells() > SMALL_CELLS && !is_partial {
             return Ok(nothing());
         }
         let (mut control, share) = (self.control.clone(), |nodes: u64| (nodes as f64 * EXACT_SHARE) as u64);
@@ -100,9 +100,13 @@ impl Terms {
         }
         exact.set_control(control);
         let answers = exact.prepare().and_then(|()| {
-            let is_quick = exact.resident_bytes() >= STRONG_TABLE_BYTES && size.width().min(size.height()) > 2;
-            let most =
-                if self.weight.is_some() { Some(EXACT_NODES_WITH_WEIGHT) } else { (!is_quick).then_some(EXACT_NODES) };
+            let is_quick =
+                exact.resident_bytes() >= STRONG_TABLE_BYTES && size.width().min(size.height()) > 2 && !is_partial;
+            let most = if self.weight.is_some() || size.cells() > SMALL_CELLS {
+                Some(FEW_EXACT_NODES)
+            } else {
+                (!is_quick).then_some(EXACT_NODES)
+            };
             let nodes_each = nodes_each.map(share).into_iter().chain(most).min();
             let time_each = time_each.map(|time| time.mul_f64(EXACT_SHARE));
             let open: Vec<Open> = boards.iter().map(|board| Open { board, lower_bound: 0, enough: None }).collect();

@@ -9,6 +9,7 @@ mod floor;
 mod layer;
 mod list;
 mod network;
+mod partial;
 mod pass;
 mod peephole;
 mod rounds;
@@ -17,15 +18,17 @@ mod seen;
 mod solver;
 #[cfg(test)]
 mod solver_tests;
+pub(crate) mod stage;
 #[cfg(test)]
 mod tests;
 mod weighted;
 mod windows;
 
-pub(crate) use beam::Beam;
+pub(crate) use beam::{Beam, suits_network};
 pub(crate) use board::improved;
 pub(crate) use exact::{Open, search_until_enough};
 pub(crate) use list::Terms;
+pub(crate) use pass::run as pass;
 pub(crate) use rounds::{Effort, Request};
 pub(crate) use seen::tile_key;
 pub use solver::FastSolver;

@@ -31,7 +31,7 @@ fn aim_for(layout: &Layout, metric: Metric) -> Aim {
 
 /// Looks for a solution within the beam's limit. Each `variant` is a different search: odd ones go from the goal to
 /// the board, and the rest of the number chooses among equally good ways to turn the board.
-pub(super) fn run(layout: &Layout, beam: Beam, variant: usize) -> Result<Pass> {
+pub(crate) fn run(layout: &Layout, beam: Beam, variant: usize) -> Result<Pass> {
     let is_backward = variant % 2 == 1;
     let layout = if is_backward { layout.reversed() } else { layout.clone() };
     // The network was fitted on boards at least as wide as high, whose blank belongs in the top left quarter.

@@ -83,7 +83,7 @@ impl Cpu {
                 for (lane, next) in free.drain(..) {
                     let next = next.or_else(|| first.lock().next());
                     let Some(task) = next.map_or_else(|| queue.take(), |task| Ok(Some(task)))? else { continue };
-                    let above = task.open(&mut *worker, lane, engine.metric());
+                    let above = task.open(&mut *worker, lane, engine);
                     running[lane] = Some((task, above));
                 }
                 let Some((lane, mut slice)) = worker.run() else { return Ok(()) };
@@ -107,7 +107,7 @@ impl Task {
     }
 
     /// Opens a lane on the task, and gives the nodes above the subtree that it is charged with.
-    pub(super) fn open(&self, worker: &mut dyn Worker, lane: usize, metric: Metric) -> Counts {
+    pub(super) fn open(&self, worker: &mut dyn Worker, lane: usize, engine: &Engine) -> Counts {
         let (mut above, mut arrival, shared) = (Counts::default(), Arrival::Kept, self.prefix.shared);
         worker.open(lane, &self.root, self.bound, self.reserve);
         for (depth, step) in (0..).zip(self.prefix.steps()) {
@@ -120,7 +120,8 @@ impl Task {
         }
         let Some(path) = &self.resume_at else { return above };
         // Other tables may prune a node of the path. Its later siblings are then the place to go on.
-        let most_steps = if metric == Metric::SingleTile { self.bound as usize - 1 } else { usize::MAX };
+        let ends_once = engine.metric() == Metric::SingleTile && !engine.has_partial_goal();
+        let most_steps = if ends_once { self.bound as usize - 1 } else { usize::MAX };
         for &step in path.0.iter().take(most_steps).skip(self.prefix.length as usize) {
             if arrival != Arrival::Kept {
                 break;

@@ -6,6 +6,7 @@ use super::{
     depth_first::DepthFirst,
     heuristics::{Framed, Heuristic, Inversions, KorfFelner, LinearConflict, Manhattan, WalkingDistance, ZeroAware},
     multi_tile::{Crossings, MultiTileHeuristic, MultiTileTables, MultiTileTree, TableReader},
+    partial::{PartialHeuristic, PartialTree},
     single_tile::SingleTileTree,
     worker::{LONGEST_BOUND, Load, Root, Worker},
 };
@@ -29,6 +30,7 @@ pub(crate) enum LoadedHeuristic {
     ZeroAware(TableSet),
     /// Without tables, it counts crossings.
     MultiTile(Option<Box<MultiTileTables>>),
+    Partial(PartialHeuristic),
 }
 
 pub(crate) struct Engine {
@@ -47,7 +49,16 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(super) fn metric(&self) -> Metric {
-        if matches!(self.heuristic, LoadedHeuristic::MultiTile(_)) { Metric::MultiTile } else { Metric::SingleTile }
+        match &self.heuristic {
+            LoadedHeuristic::MultiTile(_) => Metric::MultiTile,
+            LoadedHeuristic::Partial(heuristic) => heuristic.metric,
+            _ => Metric::SingleTile,
+        }
+    }
+
+    /// Whether many boards meet the goal, so that a solution's last move can have alternatives.
+    pub(super) fn has_partial_goal(&self) -> bool {
+        matches!(self.heuristic, LoadedHeuristic::Partial(_))
     }
 
     /// The tables and the automaton, if the search reads tables of bits and nothing else.
@@ -87,6 +98,10 @@ impl Engine {
                 let from_tables;
                 (from_tables, values) = tables.as_ref().map_or(Ok((0, values)), |tables| tables.read(labels, blank))?;
                 if crossings == 0 { 0 } else { crossings.max(from_tables) }
+            }
+            LoadedHeuristic::Partial(heuristic) => {
+                let [manhattan, estimate] = heuristic.estimates(labels);
+                return Ok(Arc::new(Root { labels: labels.to_vec(), blank, manhattan, estimate, values }));
             }
         };
         if let Some(custom) = self.custom.as_ref().filter(|_| estimate > 0) {
@@ -133,6 +148,9 @@ impl Engine {
             LoadedHeuristic::ZeroAware(tables) => self.single_tile(ZeroAware(tables)),
             LoadedHeuristic::MultiTile(None) => self.multi_tile(Crossings::new(self.size, self.home)),
             LoadedHeuristic::MultiTile(Some(tables)) => self.multi_tile(TableReader::new(tables)),
+            LoadedHeuristic::Partial(heuristic) => {
+                Box::new(DepthFirst::new(self.size, PartialTree::new(heuristic, self.automaton.as_ref(), self.level)))
+            }
         })
     }
 

@@ -9,7 +9,7 @@
 //! | Drivers | [`quick`], [`split`], [`any`] | Cut iterations into [`backend::Task`]s, and record their results in a [`SearchState`] |
 //! | Back ends | [`backend`], [`gpu`], [`device`] | Search tasks, on the processor's threads or on a graphics card |
 //! | Workers | [`batched`], [`depth_first`] | One thread's depth-first searches, for tables of bits and for any other heuristic |
-//! | Heuristics | [`engine`], [`heuristics`], [`multi_tile`], [`partitioning`] | Lower bounds, loaded and ready |
+//! | Heuristics | [`engine`], [`heuristics`], [`multi_tile`], [`partial`], [`partitioning`] | Lower bounds, loaded and ready |
 //!
 //! A task is searched in *slices* of a few million nodes, each of which can start from a move sequence alone. That is
 //! what lets a search stop, resume and move between processes.
@@ -25,6 +25,7 @@ mod gpu;
 mod heuristics;
 mod multi_tile;
 mod observer;
+mod partial;
 mod partitioning;
 mod quick;
 mod round;
@@ -50,6 +51,7 @@ pub(crate) use heuristics::{
 };
 pub(crate) use multi_tile::{Crossings, MultiTilePlan};
 pub(crate) use observer::{Monitor, SearchObserver};
+pub(crate) use partial::{Formula, Numbering, PartialPlan};
 pub(crate) use quick::{QuickLimits, quick_iterations};
 pub(crate) use round::{AllSolutions, Pass};
 pub(crate) use sample::Sample;

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 /// The nodes a depth in the sample that only sizes up the iteration.
 const PILOT_WIDTH: f64 = 16.0;
 /// A wider sample would choose little better, and keep a signal waiting.
-const WIDEST: f64 = 1500.0;
+const WIDEST: f64 = 2000.0;
 /// The nodes that carry a thinned sample's weight, for each unit of its width.
 const THINNED: f64 = 8.0;
 /// With their ancestors, a thinned sample has up to this many times as many.
@@ -34,38 +34,39 @@ const ERROR: f64 = 40.0;
 const GAIN: f64 = 2.5;
 /// Balances the cost of a sample that only measures a tree against that of a wrong measure.
 const NODES_PER_SQUARED_WIDTH: f64 = 400.0;
+/// A thorough [choice](choose) takes a few times as long, and gains about a tenth.
+const NODES_WORTH_THOROUGHNESS: f64 = 5e7;
 /// A node's time is about this plus its number of partitions.
-const FIXED_COST: f64 = 1.0;
+const FIXED_COST: f64 = 1.5;
 
 impl Engine {
     /// An engine with the partitions that suit this iteration, if there is a choice and the iteration is worth the wait.
     pub(crate) fn repartitioned(&self, labels: &[u32], bound: u32) -> Result<Option<Self>> {
-        self.repartitioned_for(labels, bound, None)
+        if self.tables_of_bits().is_none_or(|(tables, _)| tables.pool().is_none()) {
+            return Ok(None);
+        }
+        self.repartitioned_for(labels, bound, self.pilot_nodes(labels, bound)? / GAIN)
     }
 
-    /// The same, with the effort that an iteration of `nodes` is worth, if the caller can say.
-    pub(super) fn repartitioned_for(&self, labels: &[u32], bound: u32, nodes: Option<f64>) -> Result<Option<Self>> {
+    /// The same, with the effort that is due to an iteration which will take about `nodes`. The engine keeps its pool.
+    pub(super) fn repartitioned_for(&self, labels: &[u32], bound: u32, nodes: f64) -> Result<Option<Self>> {
         let Some((tables, _)) = self.tables_of_bits() else { return Ok(None) };
         // A sample keeps its values in bytes.
         let Some(pool) = tables.pool().filter(|_| bound < u8::MAX.into()) else { return Ok(None) };
         let mut rng = ChaCha8Rng::seed_from_u64(bound.into());
-        let nodes = match nodes {
-            Some(nodes) => nodes,
-            None => Sample::draw(self, labels, bound, (PILOT_WIDTH, false), &mut rng)?.total().generated as f64,
-        };
         let cost = DRAWING + READING * pool.parts.len() as f64;
         // A kept node has a byte for each pattern and a bit for each partition.
         let kept_bytes = pool.parts.len() + pool.partitions.len() / 8;
         let bytes = f64::from(bound) * NODE_BYTES + THINNED * WITH_ANCESTORS * kept_bytes as f64;
-        let width = (nodes / GAIN * ERROR / cost).sqrt().min(WIDEST).min(self.spare_bytes as f64 / bytes);
-        if width * cost > nodes / 4.0 || width < 1.0 {
+        let width = (nodes * ERROR / cost).sqrt().min(WIDEST).min(self.spare_bytes as f64 / bytes);
+        if width * cost > nodes * GAIN / 4.0 || width < 1.0 {
             return Ok(None);
         }
         let sample = Sample::draw(self, labels, bound, (width, true), &mut rng)?.thinned(THINNED * width, &mut rng);
         let values =
             pool.parts.par_iter().map(|part| sample.values(part, tables.table(part))).collect::<Result<Vec<_>>>()?;
-        let chosen = choose(&pool.partitions, &values, &sample);
-        Ok((!chosen.is_empty()).then(|| self.with_tables(tables.select(&chosen))))
+        let chosen = choose(&pool.partitions, &values, &sample, nodes >= NODES_WORTH_THOROUGHNESS);
+        Ok((!chosen.is_empty()).then(|| self.with_tables(tables.led_by(&chosen))))
     }
 
     /// An engine with the same pool, led by the partition that rates this board highest and the best that shares no
@@ -93,10 +94,11 @@ impl Engine {
         Ok(self.sample(labels, bound, 0.0)?.total().generated as f64)
     }
 
-    /// What an iteration would cost, in units that only serve to compare engines.
-    pub(super) fn predicted_time(&self, labels: &[u32], bound: u32, nodes: f64) -> Result<f64> {
+    /// An iteration's generated nodes, and its time in units that only serve to compare engines.
+    pub(super) fn predicted_cost(&self, labels: &[u32], bound: u32, nodes: f64) -> Result<(f64, f64)> {
         let views = self.tables_of_bits().map_or(0, |(tables, _)| tables.plan().views());
-        Ok(self.sample(labels, bound, nodes)?.total().generated as f64 * (FIXED_COST + views as f64))
+        let nodes = self.sample(labels, bound, nodes)?.total().generated as f64;
+        Ok((nodes, nodes * (FIXED_COST + views as f64)))
     }
 
     /// A sample of an iteration, as wide as a search of about `nodes` is worth.
@@ -109,7 +111,9 @@ impl Engine {
 }
 
 /// Adds the partition that prunes most until one more would cost more time than it saves, and reconsiders each once.
-fn choose(partitions: &[Vec<usize>], values: &[Vec<u8>], sample: &Sample) -> Vec<usize> {
+///
+/// A thorough choice reconsiders them after each addition, and looks one past an addition that did not pay.
+fn choose(partitions: &[Vec<usize>], values: &[Vec<u8>], sample: &Sample, is_thorough: bool) -> Vec<usize> {
     let expands = |parts: &Vec<usize>| sample.expanded(&sample.sums(parts.iter().map(|&part| &values[part])));
     let expanded: Vec<BitVec<u64>> = partitions.par_iter().map(expands).collect();
     let weights = sample.generated_by_node();
@@ -126,19 +130,25 @@ fn choose(partitions: &[Vec<usize>], values: &[Vec<u8>], sample: &Sample) -> Vec
             expanded.par_iter().enumerate().filter(|(_, kept)| kept[0]).map(|(at, kept)| (at, f64::from(nodes(kept))));
         rated.min_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)))
     };
-    let (mut chosen, mut time) = (Vec::new(), f64::INFINITY);
-    while chosen.len() < MOST_VECTOR_VIEWS {
-        let Some((best, nodes)) = best_with(&chosen) else { break };
-        let time_with = nodes * (FIXED_COST + (chosen.len() + 1) as f64);
-        if time_with >= time {
-            break;
+    // Replaces each partition in turn by the best one for the others, and gives the nodes that are then left.
+    let reconsider = |chosen: &mut Vec<usize>| {
+        let mut nodes = f64::INFINITY;
+        for _ in 0..chosen.len() {
+            chosen.remove(0);
+            chosen.extend(best_with(chosen).inspect(|best| nodes = best.1).map(|(best, _)| best));
         }
-        chosen.push(best);
-        time = time_with;
+        nodes
+    };
+    let (mut chosen, mut best, mut least_time) = (Vec::new(), Vec::new(), f64::INFINITY);
+    while chosen.len() < MOST_VECTOR_VIEWS.min(best.len() + 1 + usize::from(is_thorough)) {
+        let Some((next, nodes)) = best_with(&chosen) else { break };
+        chosen.push(next);
+        let nodes = if is_thorough && chosen.len() > 1 { reconsider(&mut chosen) } else { nodes };
+        let time = nodes * (FIXED_COST + chosen.len() as f64);
+        if time < least_time {
+            (best, least_time) = (chosen.clone(), time);
+        }
     }
-    for _ in 0..chosen.len() {
-        chosen.remove(0);
-        chosen.extend(best_with(&chosen).map(|(best, _)| best));
-    }
-    chosen
+    reconsider(&mut best);
+    best
 }

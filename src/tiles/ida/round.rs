@@ -12,6 +12,8 @@ pub(crate) enum Pass {
     First,
     /// Every solution. The bound is the optimum, and the engine rejects no duplicate move sequences.
     All,
+    /// A solution, by a beam search. It proves nothing. The beams under one bound are numbered in order.
+    Beam(u8),
     /// A solution, in a part of the tree alone. It proves nothing. The dives under one bound are numbered in order.
     Dive(u8, Direction),
     /// Any solution, in the whole tree.
@@ -24,7 +26,7 @@ impl Pass {
         match self {
             Self::Dive(number, _) => Self::Dive(number, Direction::Forward),
             Self::Any(_) => Self::Any(Direction::Forward),
-            Self::First | Self::All => self,
+            Self::First | Self::All | Self::Beam(_) => self,
         }
     }
 }

@@ -10,7 +10,7 @@ use super::{
     units::Units,
     worker::{Load, Reserve, Root},
 };
-use crate::{Result, runtime::job::Shard};
+use crate::{Move, Result, runtime::job::Shard};
 use parking_lot::Mutex;
 use std::{
     collections::BTreeSet,
@@ -167,7 +167,11 @@ impl UnitQueue<'_> {
         round.units[unit].iter().for_each(|earlier| counts += earlier.0);
         let end = match end {
             End::Found(solution) if self.key.1 == Pass::All => {
-                let next = task.prefix.node_after(&solution);
+                // A partial goal may be met by another last move, or by a longer slide, so the search goes on just below.
+                let next = match self.tree.engine.has_partial_goal() {
+                    true => Some(Path([&solution.0[..], &[Move::Up]].concat())),
+                    false => task.prefix.node_after(&solution),
+                };
                 round.add_solution(unit, solution, self.share.most_listed);
                 next.map_or(End::Exhausted, End::Paused)
             }

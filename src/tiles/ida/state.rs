@@ -34,9 +34,11 @@ pub(crate) enum Entry {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SearchState {
     pub metric: Metric,
+    /// Whether solutions may have either parity even in single-tile moves, as they may if the goal leaves the blank free.
+    pub lacks_parity: bool,
     /// A lower bound that is all the caller needs, such as the length of a solution that it already has.
     pub enough: Option<u32>,
-    /// Proved. In single-tile moves, it has the parity of every solution's length.
+    /// Proved. If all solutions' lengths have one parity, so has this.
     pub lower_bound: u32,
     /// The finished iterations.
     pub iterations: Vec<Iteration>,
@@ -51,6 +53,11 @@ pub(crate) struct SearchState {
 impl SearchState {
     pub(crate) fn new(metric: Metric) -> Self {
         Self { metric, ..Self::default() }
+    }
+
+    /// What one iteration raises the bound by.
+    pub(crate) fn stride(&self) -> u32 {
+        if self.lacks_parity { 1 } else { self.metric.stride() }
     }
 
     pub(crate) fn apply(&mut self, entry: Entry) {
@@ -172,7 +179,7 @@ impl SearchState {
     /// Ends the iteration at the lower bound.
     pub(super) fn close(&mut self, counts: Counts, solution: Option<Path>) {
         self.iterations.push(Iteration(self.lower_bound, counts));
-        self.lower_bound += if solution.is_some() { 0 } else { self.metric.stride() };
+        self.lower_bound += if solution.is_some() { 0 } else { self.stride() };
         self.solution = solution;
     }
 

@@ -119,7 +119,7 @@ impl Backend for Faulty {
                 failed.push(task);
                 continue;
             }
-            let above = task.open(&mut *worker, 0, engine.metric());
+            let above = task.open(&mut *worker, 0, engine);
             let mut slice = worker.run().unwrap().1;
             slice.0 += above;
             failed.extend(queue.hand_in(task, slice)?);
@@ -204,7 +204,7 @@ fn a_unit_resumes_from_any_node_with_any_engine() {
             let mut run = |unit, from: Option<Path>| {
                 let (root, prefix) = (root.clone(), units.prefix(unit));
                 let task = Task { id: unit, root, bound, reserve: Reserve::NONE, prefix, resume_at: from };
-                task.open(&mut *worker, 0, engine.metric());
+                task.open(&mut *worker, 0, engine);
                 worker.run().unwrap().1.1
             };
             let unit = (0..units.count()).find(|&unit| run(unit, None) != End::Exhausted).unwrap();

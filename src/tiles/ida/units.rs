@@ -51,7 +51,7 @@ impl Units {
         };
         let bits = match pass {
             Pass::First | Pass::All => gap + 3,
-            Pass::Any(_) => gap.saturating_sub(1),
+            Pass::Any(_) | Pass::Beam(_) => gap.saturating_sub(1),
             Pass::Dive(number, _) => (gap + u32::from(number)).saturating_sub(6),
         };
         bits.clamp(8, if size.cells() <= 16 { 10 } else { 16 })

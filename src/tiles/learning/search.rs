@@ -110,6 +110,7 @@ impl GuidedSearch {
 
     fn check(&self, board: &Board) -> Result<()> {
         let (size, at_least_one) = (self.goal.size(), "expected at least 1, found 0");
+        self.goal.require_every_tile("a guided search")?;
         match self.strategy {
             _ if board.size() != size => {
                 Err(Error::input("board", format!("it is {}, and the goal is {size}", board.size())))

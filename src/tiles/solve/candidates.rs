@@ -8,7 +8,7 @@ use crate::{
         Frame, Metric,
         ida::{
             Automaton, Engine, Inversions, KorfFelner, LinearConflict, LoadedHeuristic, Manhattan, MultiTilePlan,
-            WalkingDistance,
+            PartialPlan, WalkingDistance,
         },
         pdb::{self, Catalogue, Entries, Plan, TableSet},
     },
@@ -54,6 +54,7 @@ pub(super) enum Candidate {
     Patterns(Heuristic, Plan, Option<usize>),
     /// Without a plan, it counts crossings.
     MultiTile(Option<MultiTilePlan>),
+    Partial(PartialPlan),
 }
 
 /// What a candidate takes to get ready, given what the cache holds.
@@ -70,6 +71,7 @@ impl Candidate {
         let (seconds, bytes) = match self {
             Self::Formula(_) | Self::MultiTile(None) => return Cost::default(),
             Self::MultiTile(Some(plan)) => plan.cost(&settings.cache),
+            Self::Partial(plan) => plan.cost(&settings.cache),
             Self::Patterns(_, plan, _) => {
                 let missing = plan.patterns().iter().filter(|pattern| !settings.cache.holds(&pattern.file_name()));
                 let (mut seconds, mut bytes) = (plan.resident_bytes() as f64 * LOAD_SECONDS_PER_BYTE, resident);
@@ -101,6 +103,7 @@ impl Candidate {
                 plan.resident_bytes() + deep.map_or(0, |depth| Automaton::deep_cost(plan.size(), depth).resident_bytes)
             }
             Self::MultiTile(Some(plan)) => plan.resident_bytes(),
+            Self::Partial(plan) => plan.resident_bytes(),
         }
     }
 
@@ -108,7 +111,7 @@ impl Candidate {
         match self {
             Self::Formula(_) => 3e-8,
             Self::Patterns(..) => 1.5e-8,
-            Self::MultiTile(_) => 6e-8,
+            Self::MultiTile(_) | Self::Partial(_) => 6e-8,
         }
     }
 
@@ -133,6 +136,7 @@ impl Candidate {
             }
             Self::Patterns(heuristic, plan, _) => format!("{heuristic} {}", plan.name()),
             Self::MultiTile(plan) => plan.as_ref().map_or("crossings", MultiTilePlan::name).into(),
+            Self::Partial(plan) => plan.name(),
         }
     }
 
@@ -142,6 +146,7 @@ impl Candidate {
             Self::Formula(_) | Self::MultiTile(None) => Vec::new(),
             Self::Patterns(_, plan, _) => plan.patterns().iter().map(|pattern| pattern.file_name()).collect(),
             Self::MultiTile(Some(plan)) => plan.files(),
+            Self::Partial(plan) => plan.files(),
         }
     }
 
@@ -152,6 +157,9 @@ impl Candidate {
             (Self::Patterns(_, plan, deep), true) => Some(deep.unwrap_or_else(|| duplicate_depth(plan))),
             (Self::Patterns(..), false) => Some(Automaton::NO_DUPLICATE_PRUNING),
             (Self::Formula(_), true) if size.cells() <= pdb::MAX_CELLS => Some(SHALLOW_DUPLICATE_DEPTH),
+            (Self::Partial(plan), true) if size.cells() <= pdb::MAX_CELLS && plan.metric() == Metric::SingleTile => {
+                Some(SHALLOW_DUPLICATE_DEPTH)
+            }
             _ => None,
         };
         let automaton = depth.map(|depth| Automaton::open(size, depth, &settings.cache, control)).transpose()?;
@@ -176,6 +184,7 @@ impl Candidate {
                 let tables = plan.as_ref().map(|plan| plan.open(&settings.cache, control).map(Box::new));
                 LoadedHeuristic::MultiTile(tables.transpose()?)
             }
+            Self::Partial(plan) => LoadedHeuristic::Partial(plan.open(&settings.cache, control)?),
         };
         let custom = settings.custom.as_ref().map(|custom| Arc::new(custom.on(frame)));
         Ok(Engine { size, home, heuristic, custom, automaton, level: settings.level, spare_bytes })
@@ -185,6 +194,10 @@ impl Candidate {
 /// The candidates that fit in memory, weakest first, each with its cost. There is one unless the heuristic is `auto`.
 pub(super) fn candidates(frame: &Frame, settings: &Settings, question: Question) -> Result<Vec<(Candidate, Cost)>> {
     settings.check(question)?;
+    if let Some(classes) = frame.classes() {
+        settings.check_for_partial_goal()?;
+        return Ok(for_partial_goal(PartialPlan::all(classes, question.metric), settings));
+    }
     let (size, is_multi_tile) = (frame.size(), question.metric == Metric::MultiTile);
     let heuristic = match settings.heuristic {
         Heuristic::Auto if settings.catalogue.is_some() => Heuristic::ZeroAware,
@@ -234,6 +247,21 @@ pub(super) fn candidates(frame: &Frame, settings: &Settings, question: Question)
         }
         Some(_) => Ok(all.split_off(all.len() - 1)),
     }
+}
+
+fn for_partial_goal(plans: Vec<PartialPlan>, settings: &Settings) -> Vec<(Candidate, Cost)> {
+    let all = plans.into_iter().map(Candidate::Partial).map(|candidate| (candidate.cost(settings), candidate));
+    let mut fitting: Vec<_> = all
+        .enumerate()
+        .filter(|(at, (cost, _))| *at == 0 || cost.peak_bytes <= settings.memory)
+        .map(|(_, (cost, candidate))| (candidate, cost))
+        .collect();
+    match settings.heuristic {
+        Heuristic::Manhattan => fitting.truncate(1),
+        Heuristic::ZeroAware => drop(fitting.drain(..fitting.len() - 1)),
+        _ => {}
+    }
+    fitting
 }
 
 /// The candidates with pattern databases, weakest first, whether or not they fit in memory.
@@ -333,6 +361,7 @@ pub(crate) fn evaluator_for(
     metric: Metric,
     control: &Control,
 ) -> Result<(String, Evaluator, u64)> {
+    frame.goal().require_every_tile("an estimate")?;
     let (question, settings) =
         (Question { metric, most_listed: None }, Settings { duplicate_pruning: false, ..settings.clone() });
     let mut fitting = candidates(frame, &settings, question)?;

@@ -9,7 +9,7 @@ use crate::{
     runtime::units::show_bytes,
     tiles::{
         Frame, Metric,
-        ida::{self, Counts, Crossings, Device, Manhattan, Path, SearchState},
+        ida::{self, Counts, Crossings, Device, Formula, Manhattan, Path, SearchState},
     },
 };
 
@@ -48,9 +48,7 @@ impl<'a> Instance<'a> {
         control: &Control,
     ) -> Result<Self> {
         let (size, goal, metric) = (board.size(), frame.goal(), question.metric);
-        if size != goal.size() {
-            return Err(Error::input("board", format!("it is {size}, and the goal is {}", goal.size())));
-        }
+        board.check_goal(goal)?;
         let (state, is_conditional) = (SearchState::new(metric), settings.custom.is_some());
         let mut instance =
             Self { number, board, labels: Vec::new(), state, adapter: None, question, is_conditional, direct: None };
@@ -58,7 +56,7 @@ impl<'a> Instance<'a> {
             instance.direct = Some(Answer { metric, ..Answer::without_search(Status::Unsolvable, None, 0) });
             return Ok(instance);
         }
-        let wants_one = metric == Metric::SingleTile && question.most_listed.is_none();
+        let wants_one = metric == Metric::SingleTile && question.most_listed.is_none() && goal.is_permutation();
         match if wants_one { KnownFamilies::recognise(board, goal, settings.memory, control) } else { Ok(None) } {
             Ok(Some((moves, lower_bound))) => {
                 let status = if moves.len() as u64 == lower_bound { Status::Optimal } else { Status::Bounded };
@@ -72,9 +70,12 @@ impl<'a> Instance<'a> {
                     return Err(Error::Limit(cause));
                 }
                 instance.labels = frame.labels(board);
-                instance.state.raise(match metric {
-                    Metric::SingleTile => Manhattan::of(frame.size(), frame.home(), &instance.labels),
-                    Metric::MultiTile => Crossings::of(frame.size(), frame.home(), &instance.labels),
+                let formula = frame.classes().map(|classes| Formula::new(classes, metric, &instance.labels));
+                instance.state.lacks_parity = formula.as_ref().is_some_and(|formula| !formula.has_parity);
+                instance.state.raise(match (formula, metric) {
+                    (Some(formula), _) => formula.lower_bound(&instance.labels, 0),
+                    (None, Metric::SingleTile) => Manhattan::of(frame.size(), frame.home(), &instance.labels),
+                    (None, Metric::MultiTile) => Crossings::of(frame.size(), frame.home(), &instance.labels),
                 });
                 if question.most_listed.is_some() && instance.state.lower_bound == 0 {
                     let listed = vec![Path::default(); usize::from(question.most_listed != Some(0))];
@@ -104,7 +105,7 @@ impl<'a> Instance<'a> {
         let holds = |moves: &[Move], is_shortest: bool| {
             let mut board = self.board.clone();
             let fits = !is_shortest || answer.metric.length(moves) as u64 == answer.lower_bound;
-            fits && moves.iter().all(|&step| board.slide(step)) && board == *frame.goal()
+            fits && moves.iter().all(|&step| board.slide(step)) && board.satisfies(frame.goal())
         };
         let mut listed = answer.all.iter().flat_map(|all| &all.listed);
         if !(answer.moves.iter().all(|moves| holds(moves, answer.status == Status::Optimal))

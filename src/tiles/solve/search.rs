@@ -79,7 +79,7 @@ impl Search<'_> {
 
     /// Runs the small iterations of the first few instances, and says how many those are.
     fn begin(&mut self, instances: &mut [Instance]) -> Result<usize> {
-        let Self { settings, question, limits, observer, control, .. } = *self;
+        let Self { frame, settings, question, limits, observer, control, .. } = *self;
         let most = instances.len().min(MOST_AT_ONCE);
         if instances[..most].iter().all(|instance| instance.is_decided(limits.within)) || control.stopped().is_some() {
             return Ok(most);
@@ -97,7 +97,7 @@ impl Search<'_> {
         let each = QuickLimits { within: limits.within, nodes_each: limits.nodes_each.unwrap_or(u64::MAX), control };
         let (nodes_before, driver) = (
             control.nodes(),
-            if settings.dives(question) { ida::any::quick_iterations } else { ida::quick_iterations },
+            if settings.dives(question, frame) { ida::any::quick_iterations } else { ida::quick_iterations },
         );
         let backend = settings.device.backend(nodes, foreseen.saturating_sub(nodes), control);
         driver(selector.engine(0, control)?, &backend, boards, each)?;
@@ -113,7 +113,7 @@ impl Search<'_> {
 
     /// Runs an instance's large iterations. It has used `spent` nodes in this run.
     fn finish(&mut self, instance: &mut Instance, boards_to_come: u64, spent: u64) -> Result<()> {
-        let Self { settings, question, limits, observer, control, .. } = *self;
+        let Self { frame, settings, question, limits, observer, control, .. } = *self;
         let mut monitor = Monitor {
             instance: instance.number,
             observer,
@@ -159,7 +159,7 @@ impl Search<'_> {
                 return Err(Error::Limit(cause));
             }
             let recorded_before = state.generated();
-            if settings.dives(question) {
+            if settings.dives(question, frame) {
                 ida::any::split_iteration(engine, labels, state, (bound, limits.within), share)?;
             } else {
                 ida::split_iteration(engine, labels, state, (bound, Pass::First), share)?;
@@ -171,7 +171,7 @@ impl Search<'_> {
             if state.lower_bound > bound || state.solution.is_some() {
                 monitor.save(&|| state.proved())?;
             }
-            bound += question.metric.stride();
+            bound += state.stride();
         }
         Ok(())
     }

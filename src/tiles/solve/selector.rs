@@ -14,6 +14,8 @@ use crate::{
 
 /// A heuristic that costs less than this is taken before any search.
 const FREE_SECONDS: f64 = 0.1;
+/// Most partial goals take a few milliseconds.
+const FREE_SECONDS_WHEN_PARTIAL: f64 = 0.002;
 /// A pool of tables helps only large iterations, so many easy boards never justify one.
 const NODES_WORTH_A_POOL: u64 = 2_000_000;
 
@@ -46,15 +48,16 @@ impl HeuristicSelector {
     pub(super) fn engine(&mut self, foreseen: u64, control: &Control) -> Result<&Engine> {
         let nodes = self.nodes.saturating_add(foreseen.min(control.nodes_left()));
         // A build that the time limit would cut short is lost, and the next run would lose it again.
-        let affordable = FREE_SECONDS
+        let free_seconds = if self.frame.classes().is_some() { FREE_SECONDS_WHEN_PARTIAL } else { FREE_SECONDS };
+        let affordable = free_seconds
             .max(nodes as f64 * self.current().seconds_per_node())
             .min(control.seconds_left() * rayon::current_num_threads() as f64 / 2.0);
         let are_hard = self.nodes / self.boards.max(1) >= NODES_WORTH_A_POOL;
+        // A deep automaton gains so little that only a search with the same tables can show it to pay.
         let pays = |at: usize, (candidate, cost): &(Candidate, Cost), settings: &Settings| {
             cost.seconds <= affordable
                 && (are_hard || !candidate.is_pool())
-// A deep automaton gains so little that only a search with the same tables can show it to pay.
- && (at == 1 || candidate.missing_automaton(settings).is_none())
+                && (at == 1 || candidate.missing_automaton(settings).is_none())
         };
         while let Some(stronger) =
             (1..self.candidates.len()).rfind(|&at| pays(at, &self.candidates[at], &self.settings))
@@ -85,7 +88,7 @@ impl HeuristicSelector {
     ///
     /// They are no part of its cost, so that whether they are cached yet has no bearing on an answer.
     fn open(&self, at: usize, control: &Control) -> Result<Engine> {
-        let (candidate, dives) = (&self.candidates[at].0, self.settings.dives(self.question));
+        let (candidate, dives) = (&self.candidates[at].0, self.settings.dives(self.question, &self.frame));
         let stocked = dives.then(|| candidate.stocked_for_backward_search(&self.settings)).flatten();
         stocked.as_ref().unwrap_or(candidate).open(&self.frame, &self.settings, control)
     }
@@ -107,7 +110,7 @@ impl HeuristicSelector {
         match (self.current(), may_change) {
             (Candidate::Patterns(Heuristic::ZeroAware, ..), false) => usize::MAX,
             (_, false) => 64,
-            (Candidate::MultiTile(_), true) => self.boards.clamp(4, 64) as usize,
+            (Candidate::MultiTile(_) | Candidate::Partial(_), true) => self.boards.clamp(4, 64) as usize,
             (_, true) => self.boards.clamp(4, 256) as usize,
         }
     }

@@ -4,7 +4,7 @@ use crate::{
     Error, Result,
     runtime::{cpu, job::Shard, store::Cache, system},
     tiles::{
-        Metric,
+        Frame, Metric,
         ida::{Custom, DeviceSelector},
         pdb::{Catalogue, PdbBuilder},
     },
@@ -133,9 +133,23 @@ impl Settings {
         self.memory.saturating_sub(BASE_BYTES + table_bytes) + BASE_SPARE_BYTES
     }
 
-    /// Whether the search dives and may run backward. In multi-tile moves, the first solution serves for any.
-    pub(super) fn dives(&self, question: Question) -> bool {
-        self.any && question.metric == Metric::SingleTile
+    /// Whether the search dives and may run backward. In multi-tile moves and for a partial goal, the first solution serves.
+    pub(super) fn dives(&self, question: Question, frame: &Frame) -> bool {
+        self.any && question.metric == Metric::SingleTile && frame.classes().is_none()
+    }
+
+    /// Refuses the heuristics that need a whole goal.
+    pub(super) fn check_for_partial_goal(&self) -> Result<()> {
+        if self.catalogue.is_some() {
+            Err(Error::input("option `partition`", "a partial goal has tables of its own"))
+        } else if self.custom.is_some()
+            || !matches!(self.heuristic, Heuristic::Auto | Heuristic::Manhattan | Heuristic::ZeroAware)
+        {
+            let cause = "a partial goal takes auto, manhattan (no tables) or zero-aware (the strongest tables)";
+            Err(Error::input("option `heuristic`", cause))
+        } else {
+            Ok(())
+        }
     }
 
     /// Refuses options that contradict each other, and a device that is not there.

@@ -23,7 +23,7 @@ use std::{path::PathBuf, time::Duration};
 /// The boards whose searches are held in memory at once.
 const WINDOW_BOARDS: usize = 4096;
 
-/// Finds shortest solutions for one goal, on the threads of the current rayon pool.
+/// Finds shortest solutions for one goal, which may be [partial](Board::with_labels), on the threads of the current rayon pool.
 ///
 /// It starts at once on small tables, and builds larger ones when the search would cost more than they
 /// do. Tables are kept in a cache folder for later runs. The moves for a board are always the same,
@@ -246,7 +246,7 @@ impl Solver {
     /// A stop is no error: each board still gets an answer, with the bound proved so far.
     ///
     /// # Errors
-    /// [`Error::Input`] if a board has not the goal's size, options contradict each other, or the work folder is another
+    /// [`Error::Input`] if a board has not the goal's size or its labels, options contradict each other, or the work folder is another
     /// job's. [`Error::Limit`] if the heuristic does not fit the board or the memory. [`Error::Io`] or
     /// [`Error::Damaged`] for the work folder and the cache.
     pub fn solve_many(&mut self, boards: &[Board]) -> Result<Vec<Answer>> {
@@ -337,6 +337,9 @@ impl Solver {
             "max_solutions": self.question.most_listed,
         });
         self.settings.describe(self.question, &mut spec);
+        if self.frame.goal().is_colouring() {
+            spec["goal_is_colouring"] = true.into();
+        }
         Job::open(dir, folder::FORMAT, &spec, shard, &self.control).map(Some)
     }
 

@@ -5,7 +5,10 @@
 //! sends each word to one other word and rearranges its bits.
 
 mod orders;
+mod partial;
 mod roles;
+
+pub(crate) use partial::PartialSpace;
 
 use super::Metric;
 use crate::{
@@ -73,6 +76,7 @@ impl TileSpace {
 
     pub(crate) fn new(goal: &Board, metric: Metric) -> Result<Self> {
         Self::check_size(goal.size())?;
+        goal.require_every_tile("this space")?;
         Ok(Self::build(goal, metric, true))
     }
 

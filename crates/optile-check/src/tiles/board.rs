@@ -2,12 +2,13 @@
 //!
 //! A *position* gives, for each cell along the rows, the home cell of the tile on it. The blank counts as a tile.
 
+use super::partial::Partial;
 use serde::{Deserialize, Serialize};
 
 /// Directions 0 to 3 of the blank, so that `^ 1` reverses one.
 const LETTERS: &str = "udlr";
 /// A home cell fits a byte.
-const MAX_CELLS: usize = 256;
+pub(super) const MAX_CELLS: usize = 256;
 
 /// What counts as one move.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,6 +31,8 @@ pub(crate) struct Board {
     goal: Vec<u32>,
     /// By cell and direction; `None` is off the board.
     pub steps: Vec<[Option<usize>; 4]>,
+    /// In place of `goal`.
+    pub partial: Option<Partial>,
 }
 
 impl Board {
@@ -43,7 +46,31 @@ impl Board {
             [cell.checked_sub(width), down, left.then(|| cell - 1), right.then_some(cell + 1)]
         };
         let home = goal.iter().take_while(|&&tile| tile != 0).count();
-        Ok(Board { width, height, cells, home, goal: goal.to_vec(), steps: (0..cells).map(steps).collect() })
+        Ok(Board {
+            width,
+            height,
+            cells,
+            home,
+            goal: goal.to_vec(),
+            steps: (0..cells).map(steps).collect(),
+            partial: None,
+        })
+    }
+
+    /// The same size, with a whole goal that has the blank on this cell.
+    pub fn with_home(&self, home: usize) -> Self {
+        let mut goal: Vec<u32> = (1..self.cells as u32).collect();
+        goal.insert(home, 0);
+        Board { home, goal, steps: self.steps.clone(), partial: None, ..*self }
+    }
+
+    /// The cells on which the blank may end.
+    pub fn blanks(&self) -> &[usize] {
+        self.partial.as_ref().map_or(std::slice::from_ref(&self.home), |partial| &partial.blanks)
+    }
+
+    pub fn is_solved(&self, position: &[u8]) -> bool {
+        self.partial.as_ref().map_or_else(|| position.is_sorted(), |partial| partial.is_met(position))
     }
 
     pub fn apart(&self, a: usize, b: usize) -> usize {
@@ -99,11 +126,16 @@ impl Board {
     /// The position that `tiles` names, if `moves` of the blank solve it.
     pub fn replay(&self, tiles: &[u32], moves: &str) -> Result<Vec<u8>, String> {
         let start = self.position(tiles)?;
-        let mut end = start.clone();
+        self.solves(&start, moves, &format!("{tiles:?}")).map(|()| start)
+    }
+
+    /// Fails unless `moves` of the blank solve the position, which messages call `name`.
+    pub fn solves(&self, start: &[u8], moves: &str, name: &str) -> Result<(), String> {
+        let mut end = start.to_vec();
         self.play(&mut end, moves.chars().map(|letter| LETTERS.find(letter).unwrap_or(usize::MAX)))
-            .map_err(|number| format!("move {number} of the solution of {tiles:?} is illegal"))?;
-        ensure!(end == self.solved(), "the solution of {tiles:?} does not end at the goal");
-        Ok(start)
+            .map_err(|number| format!("move {number} of the solution of {name} is illegal"))?;
+        ensure!(self.is_solved(&end), "the solution of {name} does not end at the goal");
+        Ok(())
     }
 
     /// Whether the map of cells is its own inverse, and keeps adjacency and the blank's home. It then keeps distances.

@@ -3,6 +3,7 @@
 use super::{
     Board, Metric, Table,
     narrow::{List, Narrow},
+    partial::Partial,
 };
 use crate::{Failure, Limits};
 use rayon::prelude::*;
@@ -19,11 +20,15 @@ enum Kind {
     /// A multi-tile move carries at most one tile over each line of the grid, all the same way. So each direction needs
     /// as many moves as its busiest line has tiles to carry. A table counts every move, and is a bound by itself.
     Crossings,
+    /// For a partial goal. A table counts every move, and is a bound by itself.
+    Overlapping,
 }
 
 pub(super) struct Heuristic<'a> {
     board: &'a Board,
     kind: Kind,
+    /// The most tiles that one move shifts.
+    longest_slide: u32,
     /// For [`Kind::Swaps`], they go with each of the `lists` in turn.
     tables: Vec<Table<'a>>,
     /// A position is as far from the goal as its image, so either one's bound holds.
@@ -38,6 +43,19 @@ impl<'a> Heuristic<'a> {
     /// The groups of at most `size` tiles that get a table each.
     pub fn groups(board: &Board, metric: Metric, size: usize) -> Vec<Vec<usize>> {
         let (kind, is_tile) = (Self::kind(board, metric, size), |home: &usize| *home != board.home);
+        if let Some(Partial { singles, .. }) = &board.partial {
+            // Up the first column and along the rows, so that a fringe's neighbours stay together.
+            let (column, rest): (Vec<usize>, Vec<usize>) = singles.iter().partition(|&&home| home % board.width == 0);
+            let tiles: Vec<usize> = column.into_iter().rev().chain(rest).collect();
+            return match size.min(tiles.len()) {
+                0 => Vec::new(),
+                size if kind == Kind::Additive => singles.chunks(size).map(Vec::from).collect(),
+                size => (0..tiles.len() - size + 2)
+                    .step_by(2)
+                    .map(|at| tiles[at.min(tiles.len() - size)..][..size].into())
+                    .collect(),
+            };
+        }
         if kind == Kind::Swaps {
             // The whole short lines at each end, once for each list.
             let (cells, count) = (List::new(board, false).cells, size / 2 * 2);
@@ -61,6 +79,10 @@ impl<'a> Heuristic<'a> {
     }
 
     fn kind(board: &Board, metric: Metric, size: usize) -> Kind {
+        if let Some(Partial { singles, .. }) = &board.partial {
+            let adds_up = metric == Metric::SingleTile && 3 * singles.len() > 2 * board.cells;
+            return if adds_up { Kind::Additive } else { Kind::Overlapping };
+        }
         match metric {
             Metric::MultiTile => Kind::Crossings,
             Metric::SingleTile if size == 0 => Kind::Manhattan,
@@ -71,8 +93,8 @@ impl<'a> Heuristic<'a> {
 
     /// Builds tables of `size` tiles. With 0 there are none.
     pub fn new(board: &'a Board, metric: Metric, size: usize, limits: &Limits) -> Result<Self, Failure> {
-        let kind = Self::kind(board, metric, size);
-        let narrow = (metric == Metric::SingleTile && Narrow::suits(board)).then(|| Narrow::new(board));
+        let (kind, is_whole) = (Self::kind(board, metric, size), board.partial.is_none());
+        let narrow = (metric == Metric::SingleTile && is_whole && Narrow::suits(board)).then(|| Narrow::new(board));
         let table = |(number, group): (usize, &Vec<usize>)| {
             let counts = |mask: u32, blank: usize, cell: usize| match (kind, &narrow) {
                 (Kind::Additive, _) => mask >> cell & 1 == 1,
@@ -81,12 +103,13 @@ impl<'a> Heuristic<'a> {
                     .is_none_or(|passed| mask & (1 << cell | 1 << passed) != 0),
                 _ => true,
             };
-            Table::new(board, group, &[board.home])?.fill(metric, counts, limits)
+            Table::new(board, group, board.blanks())?.fill(metric, counts, limits)
         };
         let tables = Self::groups(board, metric, size).par_iter().enumerate().map(table).collect::<Result<_, _>>()?;
-        let mirror = board.diagonal_mirror().filter(|_| size > 0);
+        let mirror = board.diagonal_mirror().filter(|_| size > 0 && is_whole);
         let coordinates = (0..board.cells).map(|cell| [cell % board.width, cell / board.width]).collect();
-        Ok(Heuristic { board, kind, tables, mirror, coordinates, narrow })
+        let longest_slide = if metric == Metric::SingleTile { 1 } else { board.width.max(board.height) as u32 - 1 };
+        Ok(Heuristic { board, kind, longest_slide, tables, mirror, coordinates, narrow })
     }
 
     /// Whether the position is sure to need more than `moves` moves.
@@ -97,6 +120,7 @@ impl<'a> Heuristic<'a> {
             self.exceeds_as_it_stands(image, map[blank], moves)
         };
         self.narrow.as_ref().is_some_and(|narrow| narrow.moves(position) > moves)
+            || self.board.partial.as_ref().is_some_and(|partial| partial.steps(position) > moves * self.longest_slide)
             || self.exceeds_as_it_stands(position, blank, moves)
             || self.mirror.as_ref().is_some_and(image_exceeds)
     }
@@ -115,6 +139,7 @@ impl<'a> Heuristic<'a> {
                 tables.zip(lists).any(|(table, list)| value(table) + list.inversions(position, others(table)) > moves)
             }
             Kind::Crossings => self.crossings(position, blank) > moves || tables.any(|table| value(table) > moves),
+            Kind::Overlapping => tables.any(|table| value(table) > moves),
         }
     }
 

@@ -3,6 +3,7 @@
 mod board;
 mod heuristic;
 mod narrow;
+mod partial;
 mod search;
 mod table;
 

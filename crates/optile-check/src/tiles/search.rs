@@ -124,7 +124,8 @@ impl Search<'_> {
 
     /// Whether the position needs at least `length` moves, and the nodes that it took to tell.
     fn run(&self, position: &[u8], length: u32, budget: u64) -> Result<(Bound, u64), Failure> {
-        let skipped = self.metric == Metric::SingleTile && self.board.parity(self.board.blank(position)) == length % 2;
+        let has_parity = self.metric == Metric::SingleTile && self.board.blanks().len() == 1;
+        let skipped = has_parity && self.board.parity(self.board.blank(position)) == length % 2;
         let Some(moves) = length.checked_sub(1 + u32::from(skipped)) else { return Ok((Bound::Holds, 0)) };
         match position.len() {
             0..=16 => self.exhaust::<16>(position, moves, budget),
@@ -137,7 +138,7 @@ impl Search<'_> {
     fn exhaust<const N: usize>(&self, position: &[u8], moves: u32, budget: u64) -> Result<(Bound, u64), Failure> {
         let mut start = Node { cells: [0; N], blank: self.board.blank(position) as u8, closed: 0 };
         start.cells[..position.len()].copy_from_slice(position);
-        let (solved, room) = (self.board.solved(), (self.memory / size_of::<Node<N>>() as u64).min(MAX_ROOM) as usize);
+        let room = (self.memory / size_of::<Node<N>>() as u64).min(MAX_ROOM) as usize;
         // A layer, and its children twice over while they are gathered.
         let spread = if self.metric == Metric::SingleTile { 8 } else { 2 * (self.board.width + self.board.height) };
         let (mut waiting, mut nodes) = (vec![(vec![start], moves)], 0);
@@ -149,7 +150,7 @@ impl Search<'_> {
                 waiting.extend([(layer, moves), (half, moves)]);
                 continue;
             }
-            if layer.iter().any(|node| usize::from(node.blank) == self.board.home && node.cells.starts_with(&solved)) {
+            if layer.iter().any(|node| self.board.is_solved(&node.cells[..self.board.cells])) {
                 return Ok((Bound::Fails, nodes));
             }
             if layer.is_empty() || moves == 0 {

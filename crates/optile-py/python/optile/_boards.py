@@ -123,7 +123,7 @@ def rows_text(rows: Any) -> str:
 
 
 def goal_text(goal: BoardLike | None, board: object = None) -> str | None:
-    """The goal that was given, or else the one that the board carries."""
+    """The goal that was given, or else the one that the board carries. In an array, -1 is a free cell."""
     if goal is None:
         return board.goal if isinstance(board, (Board, BoardList)) else None
     if isinstance(goal, (str, os.PathLike)):
@@ -131,7 +131,7 @@ def goal_text(goal: BoardLike | None, board: object = None) -> str | None:
     array = integers(goal, "the goal")
     if array.ndim not in (1, 2):
         raise InputError(f"the goal: expected shape (height, width) or (cells,), found {array.shape}")
-    return rows_text(np.atleast_2d(array).tolist())
+    return rows_text(["*" if label == -1 else label for label in row] for row in np.atleast_2d(array).tolist())
 
 
 def integers(values: object, what: str) -> Integers:

@@ -93,7 +93,7 @@ class DiameterOptions(TableOptions, JobOptions, total=False):
     certificate: Path | None
 
 
-class HanoiOptions(TableOptions, total=False):
+class HanoiOptions(TableOptions, JobOptions, total=False):
     count: bool
     search: bool
     hamiltonian: bool

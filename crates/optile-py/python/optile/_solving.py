@@ -120,8 +120,9 @@ def solve(
 ) -> Answer:
     """A shortest solution of a board: text, a file, a list, or an array of shape (height, width).
 
-    The goal is "last" (the default), "first", "snail" or a board. A limit is no error: the answer is `stopped`, with
-    its lower bound and a good solution.
+    The goal is "last" (the default), "first", "snail", a stage such as "row" or "fringe", or a board. That may repeat
+    labels, and have "*" or -1 for a free cell. A limit is no error: the answer is `stopped`, with its lower bound and a
+    good solution.
     """
     goal = goal_text(goal, board)
     row, first = _optile.solve(one(board, size), goal, size_text(size), bool(first_moves), options)

@@ -30,6 +30,8 @@ pub struct ListedBoards {
     records: (usize, Enumerate<vec::IntoIter<Record>>),
     ready: VecDeque<ListedBoard>,
     boards_found: usize,
+    /// The line on which the last board began.
+    last_start: usize,
     /// Whether goals stand before their boards or after them, once one has been met.
     goals_lead: Option<bool>,
     /// Boards since the last goal that came with none.
@@ -52,6 +54,7 @@ impl ListedBoards {
             records: Default::default(),
             ready: VecDeque::new(),
             boards_found: 0,
+            last_start: 0,
             goals_lead: None,
             without_goal: 0,
             first_title: None,
@@ -139,6 +142,7 @@ impl ListedBoards {
 
     fn record(&mut self, index: usize, record: &Record) -> Reading<()> {
         let line = self.records.0;
+        self.last_start = line;
         if let Some(goal) = record.goal_alone(self.options.size) {
             return self.lead_with(line, goal.map_err(|cause| (line, cause)));
         }
@@ -197,6 +201,7 @@ impl ListedBoards {
             self.preamble.note_on_goal(Some(line), "no goal follows this board, and the one above is not taken for it");
         }
         self.ready.push_back(ListedBoard { goal: goal.or(listed.goal), solutions, ..listed });
+        self.last_start = line;
         Ok(())
     }
 
@@ -230,7 +235,18 @@ impl ListedBoards {
         let preamble = &self.preamble;
         let goal = self.options.goal.as_ref().or(preamble.goal.as_ref());
         let line = self.finder.queue.peek(0).map_or(0, |line| line.number);
-        match self.finder.find(Expected { size: self.options.size, flat_size: preamble.flat_size(), goal })? {
+        // Where the goal may be still to come, `next` refuses a board that repeats a label for a whole one.
+        let may_be_partial = goal.is_some_and(Goal::is_partial)
+            || self.options.reads_goals
+            || self.options.goal.is_none()
+                && (self.options.layout == Layout::Pairs
+                    || label.is_some_and(|label| matches!(label.role, Role::Start | Role::End)));
+        match self.finder.find(Expected {
+            size: self.options.size,
+            flat_size: preamble.flat_size(),
+            goal,
+            may_be_partial,
+        })? {
             Found::Board(listed) => Ok(Some(Start::Board(listed))),
             Found::Size(size) => {
                 self.preamble.size = Some(size);
@@ -325,10 +341,15 @@ impl Iterator for ListedBoards {
         };
         self.boards_found += 1;
         self.preamble.count(item.as_ref().ok().map(|listed| listed.board.size()));
-        Some(item.map_err(|fault| self.error(fault)).map(|listed| {
+        let with_goal = |listed: ListedBoard| {
             let goal = self.options.goal.clone().or(listed.goal).or_else(|| self.preamble.goal.clone());
-            ListedBoard { goal, ..listed }
-        }))
+            if !(listed.board.is_permutation() || self.options.reads_goals) {
+                let admitted = goal.clone().unwrap_or_default().admit(&listed.board);
+                admitted.map_err(|fault| (self.last_start, fault.cause()))?;
+            }
+            Ok(ListedBoard { goal, ..listed })
+        };
+        Some(item.and_then(with_goal).map_err(|fault| self.error(fault)))
     }
 }
 

@@ -55,10 +55,10 @@ impl ListedBoards {
     pub(super) fn goal_lines(&mut self, size: Option<Size>) -> Reading<Goal> {
         let next = self.finder.queue.peek(0).expect("the caller has seen a line");
         let (line, flat_size) = (next.number, size.or(self.preamble.size));
-        let is_in_words = next.text.contains("...") || next.text.contains('…') || Goal::named(&next.text).is_some();
+        let is_in_words = next.text.contains("...") || next.text.contains('…') || Goal::by_name(&next.text).is_some();
         let found = match is_in_words || next.rows.is_empty() {
             true => Found::Prose(self.finder.queue.take().expect("it was seen")),
-            false => self.finder.find(Expected { size, flat_size, goal: None })?,
+            false => self.finder.find(Expected { size, flat_size, goal: None, may_be_partial: true })?,
         };
         match found {
             Found::Board(listed) => Ok(listed.board.into()),

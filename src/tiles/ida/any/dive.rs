@@ -16,6 +16,8 @@ const SPREAD: f64 = 0.7;
 /// The share of a large iteration that each dive before it searches. Shards must agree on the number of dives, so
 /// that is part of the job format.
 const SHARES: [f64; 4] = [0.00125, 0.005, 0.02, 0.08];
+/// Where wide beams have missed, there is seldom a solution, so the dives are this much smaller.
+const AFTER_BEAMS: f64 = 0.25;
 pub(super) const SPLIT_DIVES: u8 = SHARES.len() as u8;
 /// Where there is no sample to go by: the slack that each dive holds with [`SPREAD`] of the moves left.
 const HELD: [f64; 4] = [2.4, 1.7, 1.0, 0.3];
@@ -28,14 +30,20 @@ pub(super) fn quick(root: &Root, bound: u32, number: usize) -> Option<Reserve> {
     Some(holding(root, bound, *held)).filter(|reserve| reserve.at(bound) > 0)
 }
 
-/// The reserves of the dives before a large iteration. The one before had about `nodes`.
-pub(super) fn split(engine: &Engine, root: &Root, bound: u32, nodes: f64) -> Result<[Reserve; SHARES.len()]> {
+/// The reserves of the dives before a large iteration. The one before had about `nodes`, and wide beams may have missed.
+pub(super) fn split(
+    engine: &Engine,
+    root: &Root,
+    bound: u32,
+    (nodes, follows_beams): (f64, bool),
+) -> Result<[Reserve; SHARES.len()]> {
     let unsampled = HELD.map(|held| holding(root, bound, held));
     if engine.tables_of_bits().is_none() {
         return Ok(unsampled);
     }
     let sizes = engine.sample(&root.labels, bound, nodes)?.dive_sizes(unsampled[0]);
     Ok(SHARES.map(|share| {
+        let share = if follows_beams { share * AFTER_BEAMS } else { share };
         let too_large = sizes.partition_point(|&size| size <= share * sizes[sizes.len() - 1]);
         Reserve { free_moves: too_large.saturating_sub(1) as u8, ..unsampled[0] }
     }))

@@ -1,62 +1,19 @@
-//! A large iteration in the cheaper direction, with dives before it.
+//! A large iteration in the cheaper direction, with beams and dives before it.
 
-use super::{backward::Reversal, dive};
+use super::{
+    beam, dive,
+    side::{GROWTH, Side, sides},
+};
 use crate::{
     Result,
-    runtime::job::Shard,
     tiles::ida::{
         engine::Engine,
         round::{Direction, Pass},
-        slice::Path,
-        split::{Share, Tree, split_pass},
+        split::Share,
         state::SearchState,
-        worker::{Reserve, Root},
+        worker::Reserve,
     },
 };
-use std::sync::Arc;
-
-/// A backward tree that looks this many times larger at first sight is not looked at again.
-const HOPELESS: f64 = 10.0;
-/// About what an iteration takes before its partitions are chosen, over what the one before took after.
-const GROWTH: f64 = 10.0;
-
-/// A board seen from one end, with the partitions that suit one iteration.
-struct Side<'a> {
-    base: &'a Engine,
-    /// In place of `base`.
-    own: Option<Engine>,
-    root: Arc<Root>,
-    reversal: Option<Reversal>,
-    /// A rough size of that iteration, which says how much sampling is worth.
-    nodes: f64,
-}
-
-impl<'a> Side<'a> {
-    fn new(
-        (base, own): (&'a Engine, Option<Engine>),
-        (labels, reversal): (&[u32], Option<Reversal>),
-        bound: u32,
-        nodes: f64,
-    ) -> Result<Self> {
-        let labels = reversal.as_ref().map_or(labels, |reversal| &reversal.labels);
-        let own = own.as_ref().unwrap_or(base).repartitioned_for(labels, bound, Some(nodes))?.or(own);
-        Ok(Self { root: own.as_ref().unwrap_or(base).root(labels)?, base, own, reversal, nodes })
-    }
-
-    fn engine(&self) -> &Engine {
-        self.own.as_ref().unwrap_or(self.base)
-    }
-
-    fn direction(&self) -> Direction {
-        if self.reversal.is_some() { Direction::Backward } else { Direction::Forward }
-    }
-
-    fn search(&self, state: &mut SearchState, key: (u32, Pass), reserve: Reserve, share: Share) -> Result<()> {
-        let forward = |path: Path| self.reversal.as_ref().map(|reversal| reversal.forward(&path)).unwrap_or(path);
-        let tree = Tree { engine: self.engine(), root: self.root.clone(), reserve, forward: &forward };
-        split_pass(tree, state, key, share)
-    }
-}
 
 /// Searches this shard's part of the dives and the iteration at `bound`, and then of the dives at the next bound.
 ///
@@ -79,7 +36,14 @@ pub(crate) fn split_iteration(
         |state: &SearchState, bound| (0..dive::SPLIT_DIVES).any(|number| needs_dive(state, bound, number));
     let dives = |state: &mut SearchState, sides: &[Side], bound| {
         let Some(side) = choose(sides, state, bound) else { return Ok(()) };
-        for (number, reserve) in (0..).zip(dive::split(side.engine(), &side.root, bound, side.nodes)?) {
+        let beams = beam::widths(engine, bound, GROWTH * side.nodes, share.shard);
+        for &(number, width) in &beams {
+            if needs(state, bound, Pass::Beam(number)) {
+                beam::search(engine, labels, state, (bound, number, width), share)?;
+            }
+        }
+        let reserves = dive::split(side.engine(), &side.root, bound, (side.nodes, beams.len() >= beam::MANY))?;
+        for (number, reserve) in (0..).zip(reserves) {
             if needs_dive(state, bound, number) {
                 side.search(state, (bound, Pass::Dive(number, side.direction())), reserve, share)?;
             }
@@ -104,42 +68,6 @@ pub(crate) fn split_iteration(
         share.monitor.save(&|| state.proved())?;
     }
     if needs_dives(state, bound + 2) { dives(state, &sides, bound + 2) } else { Ok(()) }
-}
-
-/// The sides that this process can search from, the cheapest at `bound` first.
-fn sides<'a>(
-    engine: &'a Engine,
-    labels: &[u32],
-    state: &SearchState,
-    bound: u32,
-    shard: Shard,
-) -> Result<Vec<Side<'a>>> {
-    let forward = |nodes| Side::new((engine, None), (labels, None), bound, nodes);
-    if engine.tables_of_bits().is_none() {
-        return Ok(vec![forward(0.0)?]);
-    }
-    let (nodes, reversal) = (engine.pilot_nodes(labels, bound)?, Reversal::new(engine.size, engine.home, labels));
-    // Shards may hold different tables. They could not agree on a direction, and must all search the same tree.
-    if shard != Shard::WHOLE {
-        return Ok(vec![forward(nodes)?]);
-    }
-    // A pilot sample often misses most of a tree, and the iteration before does not.
-    let before = state.iterations.iter().find(|iteration| iteration.0 + 2 == bound);
-    let least = before.map_or(0.0, |before| GROWTH * before.1.generated as f64);
-    let nodes = nodes.max(least);
-    let Some(backward) = engine.rehomed(reversal.home) else { return Ok(vec![forward(nodes)?]) };
-    let backward = backward.with_strongest_partitions(&reversal.labels)?.unwrap_or(backward);
-    let backward_nodes = backward.pilot_nodes(&reversal.labels, bound)?;
-    if backward_nodes > HOPELESS * nodes {
-        return Ok(vec![forward(nodes)?]);
-    }
-    let nodes = nodes.min(backward_nodes).max(least);
-    let mut sides = vec![forward(nodes)?, Side::new((engine, Some(backward)), (labels, Some(reversal)), bound, nodes)?];
-    let time = |side: &Side| side.engine().predicted_time(&side.root.labels, bound, nodes);
-    if time(&sides[1])? < time(&sides[0])? {
-        sides.reverse();
-    }
-    Ok(sides)
 }
 
 /// The cheapest side, unless the estimate from either end rules out the bound.

@@ -16,7 +16,7 @@ use crate::{
     },
 };
 use parking_lot::Mutex;
-use rand::seq::SliceRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 
 /// Keeps each entry as the journal would.
 #[derive(Default)]
@@ -161,6 +161,36 @@ fn three_small_tables_let_7_8_search_backward() {
     let stocked = plan.stocked_for_other_homes();
     let added: Vec<usize> = stocked.patterns()[plan.patterns().len()..].iter().map(|pattern| pattern.tiles()).collect();
     assert_eq!(added, [7, 7, 7]);
+}
+
+#[test]
+fn a_beam_settles_the_bound_that_it_meets_and_rules_out_none() {
+    let (dir, control) = (tempfile::tempdir().unwrap(), Control::default());
+    let (goal, mut rng) = (Board::blank_last(size(5, 4)), rng(3));
+    let (frame, mut board) = (Frame::new(&goal), goal.clone());
+    (0..150).for_each(|_| _ = board.slide(*Move::ALL.choose(&mut rng).unwrap()));
+    let ([_, engine], labels) = (engines(&frame, &Cache::at(dir.path())), frame.labels(&board));
+    let mut exact = SearchState::default();
+    crate::tiles::ida::quick_iterations(&engine, &Cpu, vec![(&labels, &mut exact)], unlimited(&control)).unwrap();
+    let distance = exact.solution.unwrap().0.len() as u32;
+    for (bound, number) in itertools::iproduct!([distance - 2, distance], [0, 1]) {
+        let journal = Journal::default();
+        let monitor = Monitor { observer: &journal, ..Monitor::new(&control) };
+        let (share, mut state) =
+            (Share { shard: Shard::WHOLE, backend: &Cpu, monitor: &monitor, most_listed: 0 }, journal.state());
+        state.raise(bound);
+        monitor.save(&|| state.proved()).unwrap();
+        beam::search(&engine, &labels, &mut state, (bound, number, 500), share).unwrap();
+        for state in [state, journal.state()] {
+            assert_eq!(state.lower_bound, bound);
+            assert_eq!(state.solution.is_some_and(|path| solves(&frame, &board, &path)), bound == distance);
+        }
+    }
+    let count = |nodes, shard| beam::widths(&engine, 70, nodes, shard).len();
+    assert_eq!(
+        [count(1e6, Shard::WHOLE), count(1e10, Shard::WHOLE), count(1e10, Shard::new(0, 2).unwrap())],
+        [0, 8, 0]
+    );
 }
 
 fn entry(pass: Pass, unit: usize, end: End) -> Entry {

@@ -15,12 +15,19 @@ use crate::{
 use rand::RngExt;
 
 /// The nodes of a whole iteration that has no solution, or `None` if it has one. Its units are opened in this order.
-fn count(worker: &mut dyn Worker, root: &Arc<Root>, bound: u32, units: &Units, order: &[usize]) -> Option<Counts> {
+fn count(
+    worker: &mut dyn Worker,
+    engine: &Engine,
+    root: &Arc<Root>,
+    bound: u32,
+    units: &Units,
+    order: &[usize],
+) -> Option<Counts> {
     let mut total = Counts::default();
     for &unit in order {
         let (root, prefix, lane) = (root.clone(), units.prefix(unit), unit % worker.lanes());
         let task = Task { id: unit, root, bound, reserve: Reserve::NONE, prefix, resume_at: None };
-        total += task.open(worker, lane, crate::Metric::SingleTile);
+        total += task.open(worker, lane, engine);
         let (_, Slice(counts, End::Exhausted)) = worker.run().unwrap() else { return None };
         total += counts;
     }
@@ -51,12 +58,12 @@ fn every_step_counts_the_nodes_of_a_search_of_one_node_at_a_time() {
             // The second half backward, so that units share every amount of their way down with the one before.
             let order: Vec<usize> = (0..units.count() / 2).chain((units.count() / 2..units.count()).rev()).collect();
             let mut plain = DepthFirst::new(size, SingleTileTree::new(ZeroAware(tables), None, Some(automaton)));
-            let expected = count(&mut plain, &root, bound, &units, &order);
+            let expected = count(&mut plain, &engine, &root, bound, &units, &order);
             for level in Level::supported() {
                 let shape = Shape::new(tables, Load::OneBoard { bound }, level);
                 assert_eq!(shape.layout.is_vectorised, level > Level::Portable);
                 let mut worker = Batched::new(tables, automaton, shape).unwrap();
-                assert_eq!(count(&mut worker, &root, bound, &units, &order), expected, "{level:?}: {board}");
+                assert_eq!(count(&mut worker, &engine, &root, bound, &units, &order), expected, "{level:?}: {board}");
             }
             nodes += expected.map_or(0, |counts| counts.generated);
         }

@@ -65,7 +65,7 @@ fn trials(engine: &Engine) -> Result<Vec<(Task, Slice)>> {
         for bound in (root.estimate..=LONGEST_BOUND).step_by(2).take_while(|&bound| bound > 0) {
             let mut worker = engine.worker(Load::OneBoard { bound })?;
             let mut search = |task: Task| {
-                let above = task.open(&mut *worker, 0, engine.metric());
+                let above = task.open(&mut *worker, 0, engine);
                 let (_, mut slice) = worker.run().filter(|(_, slice)| !matches!(slice.1, End::Paused(_)))?;
                 slice.0 += above;
                 Some((task, slice))

@@ -3,10 +3,10 @@
 //! A breadth-first search over the cells of those tiles and the blank, pruned by pattern databases of a few tiles each.
 //! They count every move, so the heuristic is their maximum. A layer that is too wide is cut, which leaves bounds.
 
-use super::graph::{Bounds, Slide};
+use super::Request;
 use crate::{
     Move, Result, Size,
-    tiles::{Metric, fast::Request},
+    tiles::{Metric, Slide},
 };
 use hashbrown::HashSet;
 use rayon::prelude::*;
@@ -21,21 +21,33 @@ const NO_CELL: u8 = u8::MAX;
 /// A table's entry for a state that is at least this far, or that cannot be solved.
 const FAR: u8 = u8::MAX;
 /// A node of the search costs about as much time and memory as this many entries of a table.
-const ENTRIES_PER_NODE: u64 = 16;
+pub(super) const ENTRIES_PER_NODE: u64 = 16;
+/// The most that one entry of a budget can take, since the rest of it may go to a search.
+pub(crate) const BYTES_PER_ENTRY: u64 = 6;
 const FIRST_WIDTH: usize = 32;
 const GROWTH: usize = 8;
 
 /// Tiles that are to go home on a board of their own.
-pub(super) struct Task {
+pub(crate) struct Task {
     pub size: Size,
     pub blank: usize,
+    /// Where the blank must end, if that matters.
+    pub blank_home: Option<usize>,
     /// Each tile's cell and its home. Neighbours in the list share tables.
     pub tiles: Vec<(usize, usize)>,
 }
 
-pub(super) struct Finding {
-    pub optimum: Bounds,
-    /// Steps whose length is the upper bound.
+impl Task {
+    /// Whether a state can hold it.
+    pub(super) fn fits(&self) -> bool {
+        self.tiles.len() <= MOST_TILES && self.size.cells() < usize::from(NO_CELL)
+    }
+}
+
+pub(crate) struct Finding {
+    /// No solution is shorter.
+    pub lower: u64,
+    /// The shortest solution found.
     pub best: Vec<Move>,
     /// The work done, in table entries.
     pub cost: u64,
@@ -70,12 +82,11 @@ impl Space {
         tiles.iter().fold(0, |index, &cell| index * cells + usize::from(cell)) * cells + usize::from(blank)
     }
 
-    /// The distance of each state of the tiles with these homes. In the end the blank is on none of `all_homes`.
-    fn table(&self, homes: &[u8], all_homes: &[u8], request: &Request) -> Result<Vec<u8>> {
+    /// The distance of each state of the tiles with these homes. In the end the blank is on one of `blanks`.
+    fn table(&self, homes: &[u8], blanks: &[u8], request: &Request) -> Result<Vec<u8>> {
         let index = |state: &State| self.index(state[0], &state[1..=homes.len()]);
         let mut table = vec![FAR; self.neighbours.len().pow(homes.len() as u32 + 1)];
-        let blanks = (0..self.neighbours.len() as u8).filter(|cell| !all_homes.contains(cell));
-        let mut layer: Vec<State> = blanks.map(|blank| state_of(blank, homes)).collect();
+        let mut layer: Vec<State> = blanks.iter().map(|&blank| state_of(blank, homes)).collect();
         layer.iter().for_each(|goal| table[index(goal)] = 0);
         for depth in 1..FAR {
             request.proceed()?;
@@ -154,32 +165,32 @@ impl Search<'_> {
             layer = children.iter().map(|child| child.2).collect();
             trail.push(children.iter().map(|child| child.3).collect());
         }
-        let upper = self.space.metric.length(&found.best) as u64;
-        found.optimum = Bounds { lower: found.optimum.lower.max(floor), upper: Some(upper) };
+        found.lower = found.lower.max(floor);
         Some(())
     }
 }
 
-/// `played` does the task, which has a tile away from home. The work costs about `budget` table entries at most.
-pub(super) fn solve(task: &Task, played: &[Move], budget: u64, request: &Request) -> Finding {
+/// `played` does the task, which is not yet done. The work costs about `budget` table entries at most.
+pub(crate) fn solve(task: &Task, played: &[Move], budget: u64, request: &Request) -> Finding {
     let (metric, cells, count) = (request.metric, task.size.cells(), task.tiles.len());
-    let optimum = Bounds { lower: 1, upper: Some(metric.length(played) as u64) };
-    let mut found = Finding { optimum, best: played.to_vec(), cost: 0 };
+    let mut found = Finding { lower: 1, best: played.to_vec(), cost: 0 };
     let entries =
         |pattern: usize| (cells as u64).saturating_pow(pattern as u32 + 1).saturating_mul((count + 1 - pattern) as u64);
     let pattern = (1..=count.min(LARGEST_PATTERN)).rfind(|&pattern| entries(pattern) <= budget / 3 * 2);
-    let Some(pattern) = pattern.filter(|_| count <= MOST_TILES && cells < usize::from(NO_CELL)) else { return found };
+    let Some(pattern) = pattern.filter(|_| task.fits()) else { return found };
 
     let next = |cell: usize| Move::ALL.map(|step| task.size.step(cell, step).map_or(NO_CELL, |next| next as u8));
     let space = Space { metric, neighbours: (0..cells).map(next).collect() };
     let (places, homes): (Vec<u8>, Vec<u8>) = task.tiles.iter().map(|&(cell, home)| (cell as u8, home as u8)).unzip();
-    let Ok(tables) = homes.par_windows(pattern).map(|some| space.table(some, &homes, request)).collect() else {
+    let may_end_on = |cell: &u8| task.blank_home.map_or(!homes.contains(cell), |home| home == usize::from(*cell));
+    let blanks: Vec<u8> = (0..cells as u8).filter(may_end_on).collect();
+    let Ok(tables) = homes.par_windows(pattern).map(|some| space.table(some, &blanks, request)).collect() else {
         return found;
     };
     let (search, start) = (Search { space, tables, pattern, request }, state_of(task.blank as u8, &places));
-    (found.optimum.lower, found.cost) = (search.estimate(&start).0, entries(pattern));
+    (found.lower, found.cost) = (search.estimate(&start).0, entries(pattern));
     let mut width = FIRST_WIDTH;
-    while found.optimum.exact().is_none() && search.beam(start, width, budget, &mut found).is_some() {
+    while found.lower < metric.length(&found.best) as u64 && search.beam(start, width, budget, &mut found).is_some() {
         width *= GROWTH;
     }
     found
