@@ -1,7 +1,7 @@
 //! `optile job`.
 
 use super::{
-    Exit, bench, bfs, diameter,
+    Exit, bench, bfs, diameter, hanoi,
     options::MergeArgs,
     output::{Output, warn},
     progress, solve,
@@ -55,6 +55,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
             }
             Kind::Bench => bench::merge(&args),
             Kind::Bfs => bfs::merge(&args),
+            Kind::Hanoi => hanoi::merge(&args),
             other => Err(other.nothing_to_merge(&args.dir)),
         },
     }

@@ -28,6 +28,7 @@ mod three_pegs;
 pub use num_bigint::BigUint;
 pub(crate) use position::peg_name;
 pub use position::{MAX_DISCS, MAX_PEGS, Move, Position};
+pub use search::merge;
 pub use solution::{Proof, Solution};
 pub use solver::{Count, MAX_COUNTED_DISCS, Solver};
 pub use space::HanoiSpace;

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Control, Error, Result,
-    runtime::{store::Cache, system},
+    runtime::{Shard, store::Cache, system},
 };
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -22,12 +22,14 @@ pub struct Solver {
     cache: Cache,
     memory: u64,
     control: Control,
+    work_dir: Option<PathBuf>,
+    shard: Shard,
 }
 
 impl Default for Solver {
     fn default() -> Self {
         let (cache, memory, control) = (Cache::default(), system::default_memory(), Control::default());
-        Self { search: false, hamiltonian: false, cache, memory, control }
+        Self { search: false, hamiltonian: false, cache, memory, control, work_dir: None, shard: Shard::WHOLE }
     }
 }
 
@@ -61,6 +63,18 @@ impl Solver {
         Self { memory: bytes, ..self }
     }
 
+    /// Keeps the [search](Self::search) for a tower in this folder, and resumes what is there. Other work refuses one.
+    #[must_use]
+    pub fn work_dir(self, dir: impl Into<PathBuf>) -> Self {
+        Self { work_dir: Some(dir.into()), ..self }
+    }
+
+    /// Runs as one of several processes that share the work folder. Each ends with the whole answer.
+    #[must_use]
+    pub fn shard(self, shard: Shard) -> Self {
+        Self { shard, ..self }
+    }
+
     /// Limits, stops and watches the work.
     #[must_use]
     pub fn control(self, control: Control) -> Self {
@@ -74,14 +88,18 @@ impl Solver {
     /// [`Error::Limit`] if a search has too many pegs or discs, or does not fit in memory. [`Error::Stopped`].
     pub fn solve(&self, start: &Position, goal: &Position) -> Result<Solution> {
         start.check_same_puzzle(goal)?;
+        self.check_options()?;
         if self.hamiltonian {
-            self.check_options()?;
             return Solution::hamiltonian(start, goal);
         }
         let is_worth_a_search = |solution: &Solution| {
             self.search || !solution.is_proven() && search::is_quick(start.pegs(), start.largest_misplaced(goal))
         };
-        let resources = Resources { cache: self.cache.clone(), memory: self.memory, control: &self.control };
+        let resources = Resources {
+            work_dir: self.work_dir.as_deref(),
+            shard: self.shard,
+            ..Resources::new(self.cache.clone(), self.memory, &self.control)
+        };
         match Solution::by_formula(start, goal) {
             Some(solution) if !is_worth_a_search(&solution) => Ok(solution),
             _ => search::search(start, goal, &resources),
@@ -100,6 +118,7 @@ impl Solver {
             let start = Position::tower(pegs, discs, 0)?;
             return Ok(self.solve(&start, &Position::tower(pegs, discs, pegs as u8 - 1)?)?.count());
         }
+        self.check_options()?;
         // The smallest position is enough to check the number of pegs.
         Position::tower(pegs, 0, 0)?;
         let (length, proof) = match (self.hamiltonian, pegs) {
@@ -111,10 +130,13 @@ impl Solver {
     }
 
     fn check_options(&self) -> Result<()> {
-        match self.search {
-            true => Err(Error::input("option `hamiltonian`", "such a path is not shortest, so drop option `search`")),
-            false => Ok(()),
+        if self.search && self.hamiltonian {
+            return Err(Error::input("option `hamiltonian`", "such a path is not shortest, so drop option `search`"));
         }
+        if !self.search && self.work_dir.is_some() {
+            return Err(Error::input("option `work_dir`", "only a search has work to keep, so add option `search`"));
+        }
+        Ok(())
     }
 }
 

@@ -8,8 +8,8 @@ use crate::{
     bfs::{Shape, Source, Space, State, Target},
 };
 
-const MAX_PEGS: usize = 16;
-const MAX_DISCS: usize = 64;
+pub(super) const MAX_PEGS: usize = 16;
+pub(super) const MAX_DISCS: usize = 64;
 /// Keeps a block's words in the first-level cache.
 const MAX_SLOTS: usize = 4096;
 
@@ -24,11 +24,13 @@ type DiscPegs = [u8; 8];
 
 /// The positions of the Tower of Hanoi, searched from a full tower on the first peg.
 pub struct HanoiSpace {
-    pegs: usize,
+    pub(super) pegs: usize,
     symmetry: bool,
-    lane_discs: usize,
-    slot_discs: usize,
-    key_discs: usize,
+    /// The pegs before this one are not spare.
+    first_spare: u8,
+    pub(super) lane_discs: usize,
+    pub(super) slot_discs: usize,
+    pub(super) key_discs: usize,
     pairs: Vec<(u8, u8)>,
     /// For each pair of pegs, the lanes that have no disc on either.
     clear_lanes: Vec<u64>,
@@ -116,6 +118,7 @@ impl HanoiSpace {
         Self {
             pegs,
             symmetry: true,
+            first_spare: 1,
             lane_discs,
             slot_discs,
             key_discs,
@@ -135,6 +138,38 @@ impl HanoiSpace {
         Self { symmetry: false, ..self }
     }
 
+    /// Starts from every position that leaves the first two pegs empty.
+    pub(crate) fn clearing_two_pegs(self) -> Self {
+        Self { first_spare: 2, ..self }
+    }
+
+    /// Every kept key, in order.
+    pub(super) fn keys(&self) -> Vec<Vec<u8>> {
+        (0..self.key_discs).fold(vec![Vec::new()], |prefixes, _| {
+            let mut longer = Vec::new();
+            prefixes.iter().for_each(|prefix| self.split(prefix, &mut |key| longer.push(key.to_vec())));
+            longer
+        })
+    }
+
+    /// The peg of each slot disc, smallest first.
+    #[inline(always)]
+    pub(super) fn pegs_of_slot(&self, slot: u16) -> &[u8] {
+        &self.slot_pegs[usize::from(slot)][..self.slot_discs]
+    }
+
+    /// Whether any of these states leaves the first peg and one other empty.
+    pub(super) fn has_two_clear_pegs(&self, key: &[u8], slots: &[u16], words: &[u64]) -> bool {
+        let in_use = peg_set(key.iter().copied());
+        let mut pairs =
+            self.pairs.iter().zip(&self.clear_lanes).filter(|&(&(a, b), _)| a == 0 && in_use & peg_set([a, b]) == 0);
+        pairs.any(|(&(a, b), clear)| {
+            let is_clear =
+                |slot: u16| self.border.get(usize::from(slot)).is_some_and(|used| used & peg_set([a, b]) == 0);
+            slots.iter().zip(words).any(|(&slot, word)| word & clear != 0 && is_clear(slot))
+        })
+    }
+
     /// Up to `limit` of the positions that a state stands for, each as the peg of every disc, smallest first.
     pub fn positions(&self, state: &State, limit: usize) -> Vec<Vec<u8>> {
         let mut position = self.lane_pegs[usize::from(state.lane)][..self.lane_discs].to_vec();
@@ -143,7 +178,7 @@ impl HanoiSpace {
         let renamed = |mut choice: usize| {
             let mut unused: Vec<u8> = (1..self.pegs as u8).collect();
             let mut names = vec![0];
-            for _ in 0..self.spares_in_use(&state.key) {
+            for _ in 0..self.last_named(&state.key) {
                 let options = unused.len();
                 names.push(unused.remove(choice % options));
                 choice /= options;
@@ -154,9 +189,9 @@ impl HanoiSpace {
         (0..self.weight(&state.key).min(limit as u64) as usize).map(renamed).collect()
     }
 
-    /// How many interchangeable pegs a kept key uses.
-    fn spares_in_use(&self, key: &[u8]) -> usize {
-        if self.symmetry { key.iter().copied().max().map_or(0, usize::from) } else { 0 }
+    /// The last peg that is not interchangeable with the later ones in the block of a kept key.
+    fn last_named(&self, key: &[u8]) -> usize {
+        if self.symmetry { key.iter().copied().fold(self.first_spare - 1, u8::max).into() } else { 0 }
     }
 
     /// The renaming that turns `key` into a kept key.
@@ -169,7 +204,7 @@ impl HanoiSpace {
         if !self.symmetry {
             return (names, 1);
         }
-        let (mut named, mut next) = (1u16, 1);
+        let (mut named, mut next) = (peg_set(0..self.first_spare), self.first_spare);
         for &peg in key {
             if named >> peg & 1 == 0 {
                 named |= 1 << peg;
@@ -216,15 +251,19 @@ impl HanoiSpace {
         let (slots, words) = source.words_below(self.border.len());
         let (pair, spare) = (edge as usize >> 8, edge as usize & 0xFF);
         let (a, b) = self.pairs[pair];
-        let key = &mut [0; MAX_DISCS][..from.len()];
-        key.copy_from_slice(from);
-        let Some(vacated) = Self::move_key_disc(key, (a, b)) else { return };
-        let (names, _) = self.renaming(key, vacated, spare);
         let (both, clear) = (peg_set([a, b]), self.clear_lanes[pair]);
         let movable = slots
             .iter()
             .zip(words.iter())
             .map(|(&slot, &word)| (slot, if self.border[usize::from(slot)] & both == 0 { word & clear } else { 0 }));
+        // On many pegs most blocks are sparse, and their small discs bar most moves.
+        if movable.clone().all(|(_, word)| word == 0) {
+            return;
+        }
+        let key = &mut [0; MAX_DISCS][..from.len()];
+        key.copy_from_slice(from);
+        let Some(vacated) = Self::move_key_disc(key, (a, b)) else { return };
+        let (names, _) = self.renaming(key, vacated, spare);
         if names.is_sorted() {
             return target.add_all(movable);
         }
@@ -256,13 +295,28 @@ impl Space for HanoiSpace {
     }
 
     fn start(&self) -> State {
-        State { key: vec![0; self.key_discs], slot: self.slot_of_code[0], lane: 0 }
+        let peg = if self.first_spare == 1 { 0 } else { self.first_spare };
+        let code = |discs: usize| (0..discs).fold(0, |code, _| code * self.pegs + usize::from(peg));
+        let (slot, lane) = (self.slot_of_code[code(self.slot_discs)], code(self.lane_discs) as u8);
+        State { key: vec![peg; self.key_discs], slot, lane }
+    }
+
+    fn starts(&self, add: &mut dyn FnMut(&[u8], u16, u64)) {
+        if self.first_spare == 1 {
+            let State { key, slot, lane } = self.start();
+            return add(&key, slot, 1 << lane);
+        }
+        let both = peg_set([0, 1]);
+        for key in self.keys().iter().filter(|key| peg_set(key.iter().copied()) & both == 0) {
+            let slots = (0..).zip(&self.border).filter(|&(_, in_use)| in_use & both == 0);
+            slots.for_each(|(slot, _)| add(key, slot, self.clear_lanes[0]));
+        }
     }
 
     fn neighbours(&self, prefix: &[u8], _wanted: &[u8], visit: &mut dyn FnMut(&[u8], u32)) {
         visit(prefix, INSIDE);
         // By symmetry, a move to the first unused peg stands for moves to all of them.
-        let last_peg = if self.symmetry { self.spares_in_use(prefix) + 1 } else { self.pegs };
+        let last_peg = if self.symmetry { self.last_named(prefix) + 1 } else { self.pegs };
         let key = &mut [0; MAX_DISCS][..prefix.len()];
         for (index, &pair) in self.pairs.iter().enumerate().take_while(|(_, pair)| usize::from(pair.1) <= last_peg) {
             key.copy_from_slice(prefix);
@@ -274,7 +328,7 @@ impl Space for HanoiSpace {
     }
 
     fn split(&self, prefix: &[u8], visit: &mut dyn FnMut(&[u8])) {
-        let pegs = if self.symmetry { self.pegs.min(self.spares_in_use(prefix) + 2) } else { self.pegs };
+        let pegs = if self.symmetry { self.pegs.min(self.last_named(prefix) + 2) } else { self.pegs };
         (0..pegs as u8).for_each(|peg| visit(&[prefix, &[peg]].concat()));
     }
 
@@ -288,6 +342,6 @@ impl Space for HanoiSpace {
     }
 
     fn weight(&self, key: &[u8]) -> u64 {
-        (0..self.spares_in_use(key)).map(|taken| (self.pegs - 1 - taken) as u64).product()
+        (usize::from(self.first_spare)..=self.last_named(key)).map(|peg| (self.pegs - peg) as u64).product()
     }
 }

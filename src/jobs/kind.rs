@@ -1,10 +1,10 @@
 //! Which command a work folder belongs to.
 
-use crate::{Error, Result, runtime::job::JobFolder};
+use crate::{Error, Result, hanoi::search::is_tower_job, runtime::job::JobFolder};
 use serde::{Serialize, Serializer};
 use std::path::Path;
 
-/// A kind of job. As text and in JSON, it is the name that the folder has for it.
+/// A kind of job. As text and in JSON, it is the name of its command.
 #[derive(Clone, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
@@ -17,6 +17,8 @@ pub enum Kind {
     Diameter,
     /// A breadth-first search.
     Bfs,
+    /// The search for a tower of the Tower of Hanoi. Its folder is that of a breadth-first search.
+    Hanoi,
     /// A job that only its own call can finish, such as a table's build.
     #[strum(default)]
     Other(String),
@@ -24,7 +26,7 @@ pub enum Kind {
 
 impl Kind {
     pub(super) fn of(folder: &JobFolder) -> Self {
-        folder.kind().parse().expect("any name is some kind")
+        if is_tower_job(folder) { Self::Hanoi } else { folder.kind().parse().expect("any name is some kind") }
     }
 
     /// The [`Error::Input`] for a request to merge a folder that only its own call can finish.

@@ -24,7 +24,7 @@ pub use status::{BuildShare, ShardStatus, Status, status};
 use crate::{
     Control, Result,
     batch::{Batch, BenchRow, SolveRow, Summary},
-    enumeration,
+    enumeration, hanoi,
     tiles::diameter::{Diameter, Findings},
 };
 use serde::Serialize;
@@ -43,6 +43,8 @@ pub enum Merged {
     Diameter(Box<Findings>),
     /// As from [`enumeration::merge`].
     Bfs(Box<enumeration::Report>),
+    /// As from [`hanoi::merge`].
+    Hanoi(hanoi::Count),
 }
 
 /// Joins the work of all the shards in a folder, whatever its job.
@@ -66,6 +68,7 @@ pub fn merge(dir: &Path, control: &Control) -> Result<Merged> {
         }
         Kind::Diameter => Merged::Diameter(Diameter::of_folder(dir)?.control(control.clone()).merge()?.into()),
         Kind::Bfs => Merged::Bfs(enumeration::merge(dir, control)?.into()),
+        Kind::Hanoi => Merged::Hanoi(hanoi::merge(dir, control)?),
         other => return Err(other.nothing_to_merge(dir)),
     })
 }

@@ -4,7 +4,7 @@ use super::Kind;
 use crate::{
     Control, Result, batch,
     bfs::End,
-    enumeration,
+    enumeration, hanoi,
     runtime::{Progress, Shard, job::JobFolder},
     tiles::diameter::Diameter,
 };
@@ -102,6 +102,7 @@ fn has_answer(dir: &Path, kind: &Kind) -> bool {
         }
         Kind::Bfs => enumeration::merge(dir, &Control::default())
             .is_ok_and(|report| matches!(report.end, End::Complete | End::MaxDepth)),
+        Kind::Hanoi => hanoi::merge(dir, &Control::default()).is_ok_and(|count| count.proven),
         _ => false,
     }
 }

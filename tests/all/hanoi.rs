@@ -120,6 +120,40 @@ fn a_search_gives_the_same_moves_whatever_the_threads_and_the_cache() {
 }
 
 #[test]
+fn the_search_for_a_tower_resumes_and_shards() {
+    let dir = tempfile::tempdir().unwrap();
+    let search = |folder: &str, args: &str| {
+        let args = "hanoi --pegs 5 --count --search --json".split(' ').chain(args.split(' '));
+        feed(optile().args(args).arg("--work-dir").arg(dir.path().join(folder)), b"")
+    };
+    let job = |command, folder: &str| feed(optile().args(["job", command, "--json"]).arg(dir.path().join(folder)), b"");
+    let expected = answer("--pegs 5 --discs 18 --count --search");
+    assert_eq!((&expected["length"], &expected["proof"]), (&json!("95"), &json!("search")));
+
+    // Each run gets longer than the last, until one finishes. The first ones stop before they have made the folder.
+    let runs = (1..).map(|turn| search("one", &format!("--discs 18 --time-limit {}ms", 5 * turn * turn)));
+    let mut stops = 0;
+    for ran in runs.take_while(|ran| ran.code != 0) {
+        assert_eq!(ran.exits(3).stdout, "");
+        if dir.path().join("one/job.json").exists() {
+            assert_eq!(job("merge", "one").exits(3).json()["proven"], false);
+            stops += 1;
+        }
+    }
+    assert!(stops > 0);
+    search("one", "--discs 17").exits(2).says("different job");
+    assert_eq!(search("one", "--discs 18").exits(0).json(), expected);
+    assert_eq!(job("merge", "one").exits(0).json(), expected);
+    assert_eq!(job("status", "one").exits(0).json()["finished"], true);
+
+    std::thread::scope(|scope| {
+        for shard in ["--discs 18 --shard 0/2", "--discs 18 --shard 1/2 --memory 40M"] {
+            scope.spawn(|| assert_eq!(search("two", shard).exits(0).json(), expected));
+        }
+    });
+}
+
+#[test]
 fn bad_requests_are_refused_with_their_cause() {
     let spread = |pegs: usize| Position::new(pegs, (0..40).map(|disc| disc % 3).collect()).unwrap();
     for (args, cause) in [
@@ -138,6 +172,9 @@ fn bad_requests_are_refused_with_their_cause() {
         ("--discs 3 --pegs 4 --hamiltonian", "three pegs"),
         ("--discs 40 --pegs 12 --search", "up to 10 pegs"),
         ("--discs 20 --pegs 4 --search --memory 100K", "--memory"),
+        ("--discs 20 --pegs 4 --work-dir unused", "add --search"),
+        ("--discs 200000 --count --work-dir unused", "add --search"),
+        ("--from [[3],[2],[1],[]] --search --work-dir unused", "only the search for a tower"),
         (&format!("--from {}", spread(4)), "up to 32 discs"),
     ] {
         hanoi(args).exits(2).says(cause);

@@ -5,7 +5,7 @@ use crate::cli::output::{Output, warn};
 use optile::{
     Control, Error, Result,
     hanoi::{BigUint, Count, Position, Proof, Solution},
-    io::HanoiStyle,
+    io::{HanoiStyle, sheet::Format},
     runtime::units::show_seconds,
 };
 use serde::Serialize;
@@ -82,11 +82,21 @@ impl Answer {
     }
 
     pub(super) fn print_count(self, args: &Args) -> Result<()> {
+        let format =
+            [(args.writes_json(), Format::Json), (args.writes_csv(), Format::Csv)].into_iter().find(|pair| pair.0);
+        self.write_count(&mut Output::to(args.out.as_deref())?, format.map(|pair| pair.1))
+    }
+
+    pub(super) fn write_count(&self, output: &mut Output, format: Option<Format>) -> Result<()> {
         let Count { pegs, discs, proven, .. } = self.count;
-        match args.writes_csv() {
-            true => self.print(args, format!("pegs,discs,length,proven\n{pegs},{discs},{},{proven}", self.length)),
-            false => self.print(args, self.summary(&self.length)),
+        match format {
+            Some(Format::Json) => output.json(self)?,
+            Some(Format::Csv) => {
+                output.line(format!("pegs,discs,length,proven\n{pegs},{discs},{},{proven}", self.length))?
+            }
+            _ => output.line(self.summary(&self.length))?,
         }
+        output.flush()
     }
 
     pub(super) fn print_position(self, args: &Args, solution: &Solution, moves: &BigUint) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The arguments of `optile hanoi`.
 
-use crate::cli::options::RunArgs;
+use crate::cli::options::{JobArgs, RunArgs};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use optile::{
     Result,
@@ -60,6 +60,8 @@ pub(in crate::cli) struct Args {
     /// Write to this file, not to standard output. A name that ends in .json or .csv chooses that format
     #[arg(long, value_name = "FILE")]
     pub(super) out: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) job: JobArgs,
     #[command(flatten)]
     pub(super) run: RunArgs,
 }

@@ -7,12 +7,13 @@ pub(super) use args::Args;
 
 use super::{
     Exit,
-    output::{check_writable, refuse_other_formats},
+    options::MergeArgs,
+    output::{Output, check_writable, refuse_other_formats},
 };
 use answer::Answer;
 use optile::{
     Error, Result,
-    hanoi::{MAX_DISCS, Solver},
+    hanoi::{self, MAX_DISCS, Solver},
     io::sheet::Format,
 };
 
@@ -25,8 +26,11 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         &[Format::Csv, Format::Json, Format::JsonLines],
     )?;
     let run = args.run.start()?;
-    let solver =
+    let mut solver =
         Solver::new().search(args.search).hamiltonian(args.hamiltonian).memory(run.memory).control(run.control.clone());
+    if let Some(dir) = &args.job.work_dir {
+        solver = solver.work_dir(dir).shard(args.job.shard());
+    }
     if let Some(discs) = args.discs.map(|discs| discs as usize).filter(|&discs| discs > MAX_DISCS) {
         if !args.count || args.search || args.from.is_some() || args.to.is_some() {
             let cause = format!("past {MAX_DISCS} discs only --count is available, without --from, --to or --search");
@@ -46,6 +50,14 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         answer.between(&start, &goal).print_moves(&args, &solution, run.memory, &run.control)?;
     }
     Ok(Exit::Answered)
+}
+
+pub(super) fn merge(args: &MergeArgs) -> Result<Exit> {
+    let count = hanoi::merge(&args.dir, &args.run.start()?.control)?;
+    let exit = if count.proven { Exit::Answered } else { Exit::Stopped };
+    let format = if args.json { Some(Format::Json) } else { args.out.as_deref().and_then(Format::of_path) };
+    Answer::new(count, false).write_count(&mut Output::to(args.out.as_deref())?, format)?;
+    Ok(exit)
 }
 
 /// `1 move`, `7 moves`.

@@ -20,12 +20,11 @@ pub(super) struct Step<'a> {
 }
 
 impl Step<'_> {
-    /// Fills `next` with the new neighbours of the layer that `keep` accepts, each in its `canonical` form.
+    /// Fills `next` with the new neighbours of the layer that `keep` accepts.
     ///
     /// Two layers are enough to spot repeats, provided that what `keep` drops it also drops at later steps.
     pub(super) fn take<const PEGS: usize>(
         self,
-        canonical: impl Fn(State<PEGS>) -> State<PEGS> + Sync,
         keep: impl Fn(State<PEGS>) -> bool + Sync,
         next: &mut Vec<u64>,
         resources: &Resources,
@@ -33,7 +32,7 @@ impl Step<'_> {
         let children = |keys: &mut Vec<u64>, parents: &[u64]| {
             keys.clear();
             for &key in parents {
-                State::from_key(key, self.all).for_each_neighbour(|child| keys.push(canonical(child).key()));
+                State::<PEGS>::from_key(key, self.all).for_each_neighbour(|child| keys.push(child.key()));
             }
             resources.control.add_nodes(keys.len() as u64);
             keys.sort_unstable();

@@ -3,19 +3,27 @@
 //! A move shifts one disc, and taking discs away only makes more moves legal. So the distances of disjoint
 //! groups of discs, each alone on the pegs, add up to a lower bound, which one move changes by at most 1.
 
+mod clearing;
 mod layer;
 mod pair;
+mod pruned;
 mod state;
 mod table;
 mod tower;
 
+pub(crate) use tower::is_tower_job;
+pub use tower::merge;
+
 use crate::{
     Control, Error, Result,
-    hanoi::{Position, Proof, Solution, Stretch},
-    runtime::{store::Cache, system, units::show_bytes},
+    hanoi::{Position, Proof, Solution, Stretch, space},
+    runtime::{Shard, store::Cache, system, units::show_bytes},
 };
+use std::path::Path;
 
 const MAX_PEGS: usize = 10;
+/// Each further disc doubles the layers of a search on three pegs.
+const MAX_DISCS_ON_THREE_PEGS: usize = 33;
 /// Towers with no more positions than this are confirmed in a few milliseconds.
 const QUICK_POSITIONS: u64 = 1 << 25;
 
@@ -41,22 +49,25 @@ pub(crate) struct Resources<'a> {
     /// In bytes.
     pub memory: u64,
     pub control: &'a Control,
+    pub work_dir: Option<&'a Path>,
+    pub shard: Shard,
 }
 
-impl Resources<'_> {
+impl<'a> Resources<'a> {
+    pub(crate) fn new(cache: Cache, memory: u64, control: &'a Control) -> Self {
+        Self { cache, memory, control, work_dir: None, shard: Shard::WHOLE }
+    }
+
     fn check_memory(&self, bytes: usize) -> Result<()> {
-        if bytes as u64 <= self.memory {
-            return Ok(());
-        }
-        Err(Error::Limit(format!(
-            "the search needs more than {} of memory; raise option `memory`",
-            show_bytes(self.memory)
-        )))
+        if bytes as u64 <= self.memory { Ok(()) } else { Err(self.out_of_memory()) }
+    }
+
+    fn out_of_memory(&self) -> Error {
+        Error::Limit(format!("the search needs more than {} of memory; raise option `memory`", show_bytes(self.memory)))
     }
 }
 
-fn check_limits(pegs: usize, discs: usize) -> Result<()> {
-    let most = state::max_discs(pegs);
+fn check_limits(pegs: usize, discs: usize, most: usize) -> Result<()> {
     if pegs > MAX_PEGS {
         Err(Error::Limit(format!("a search takes up to {MAX_PEGS} pegs, not {pegs}")))
     } else if discs > most {
@@ -81,14 +92,16 @@ pub(crate) fn search(start: &Position, goal: &Position, resources: &Resources) -
         return Ok(nothing_to_move);
     }
     if let Some(mut tower) = by_formula.filter(|_| start.tower_peg(discs).and(goal.tower_peg(discs)).is_some()) {
-        check_limits(pegs, discs).or_else(|fault| check_limits(pegs, discs - 1).map_err(|_| fault))?;
-        let half = u32::try_from(tower.length() >> 1u8).unwrap_or(u32::MAX);
-        if half == 0 || for_pegs!(pegs, tower::moves_to_clear(discs - 1, half - 1, resources))?.is_none() {
+        check_limits(pegs, discs, if pegs == 3 { MAX_DISCS_ON_THREE_PEGS } else { space::MAX_DISCS })?;
+        let half = u64::try_from(tower.length() >> 1u8).expect("64 discs take fewer than 2^64 moves");
+        if half == 0 || tower::moves_to_clear(pegs, discs - 1, half - 1, resources)?.is_none() {
             tower.proof = Some(Proof::Search);
             return Ok(tower);
         }
+    } else if resources.work_dir.is_some() {
+        return Err(Error::input("option `work_dir`", "only the search for a tower can resume"));
     }
-    check_limits(pegs, discs)?;
+    check_limits(pegs, discs, state::max_discs(pegs))?;
     let moves = for_pegs!(pegs, pair::shortest_path(&start.peg_of()[..discs], &goal.peg_of()[..discs], resources))?;
     Ok(Solution::from_stretches(start, moves.into_iter().map(Stretch::from).collect(), Some(Proof::Search)))
 }
@@ -101,7 +114,7 @@ impl Solution {
     /// # Errors
     /// Those of [`Solver::solve`](crate::hanoi::Solver::solve).
     pub fn search(start: &Position, goal: &Position, control: &Control) -> Result<Self> {
-        search(start, goal, &Resources { cache: Cache::default(), memory: system::default_memory(), control })
+        search(start, goal, &Resources::new(Cache::default(), system::default_memory(), control))
     }
 }
 

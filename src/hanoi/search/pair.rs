@@ -7,7 +7,7 @@ use super::{
     Resources,
     layer::{Step, first_shared},
     state::State,
-    table::{self, Goal, Table},
+    table::{self, Table},
 };
 use crate::{
     Result,
@@ -35,13 +35,13 @@ impl<const PEGS: usize> Pattern<PEGS> {
         let sets = State::<PEGS>::new(&goal[group.clone()]).0;
         let rank = |peg: usize| (0..PEGS).filter(|&other| (sets[other], other) > (sets[peg], peg)).count() as u64;
         let labels: [u64; PEGS] = std::array::from_fn(rank);
-        let relabelled = goal[group.clone()].iter().map(|&peg| labels[usize::from(peg)] as u8).collect();
-        Ok(Self { group, labels, table: Table::load_or_build(&Goal::Position(relabelled), resources)? })
+        let relabelled: Vec<u8> = goal[group.clone()].iter().map(|&peg| labels[usize::from(peg)] as u8).collect();
+        Ok(Self { group, labels, table: Table::load_or_build(&relabelled, resources)? })
     }
 
     #[inline(always)]
     fn distance(&self, state: State<PEGS>) -> u32 {
-        self.table.distance((0..PEGS).map(|peg| state.0[peg] * self.labels[peg]).sum(), &self.group, 0)
+        self.table.distance((0..PEGS).map(|peg| state.0[peg] * self.labels[peg]).sum(), &self.group)
     }
 }
 
@@ -80,7 +80,7 @@ impl<const PEGS: usize> End<PEGS> {
         let previous = depth.checked_sub(2).map_or(&[][..], |index| &self.layers[index]);
         let keep = |state| depth as u32 + self.estimate(state) <= bound;
         let mut next = Vec::new();
-        Step { all, previous, layer: self.frontier(), bytes_held }.take(|state| state, keep, &mut next, resources)?;
+        Step { all, previous, layer: self.frontier(), bytes_held }.take(keep, &mut next, resources)?;
         next.shrink_to_fit();
         self.layers.push(next);
         Ok(())

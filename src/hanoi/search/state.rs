@@ -73,16 +73,4 @@ impl<const PEGS: usize> State<PEGS> {
         let (from, to) = (peg(self, next), peg(next, self));
         Move { disc: self.0[from].trailing_zeros() / Self::BITS as u32 + 1, from: from as u8, to: to as u8 }
     }
-
-    /// The same for all positions that differ only in the order of the pegs after the first.
-    #[inline(always)]
-    pub(super) fn sorted(mut self) -> Self {
-        for end in 2..PEGS {
-            for peg in (1..end).rev() {
-                let (left, right) = (self.0[peg], self.0[peg + 1]);
-                (self.0[peg], self.0[peg + 1]) = (left.max(right), left.min(right));
-            }
-        }
-        self
-    }
 }

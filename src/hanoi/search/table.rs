@@ -24,40 +24,6 @@ const PIECE_BITS: usize = 12;
 const UNSEEN: u8 = 0;
 const NO_DISC: u8 = u8::MAX;
 
-/// What a table's distances lead to.
-pub(super) enum Goal {
-    /// The peg of each disc.
-    Position(Vec<u8>),
-    /// Any position of this many discs that leaves the first two pegs empty.
-    TwoPegsClear(usize),
-}
-
-impl Goal {
-    fn discs(&self) -> usize {
-        match self {
-            Self::Position(peg_of) => peg_of.len(),
-            Self::TwoPegsClear(discs) => *discs,
-        }
-    }
-
-    fn name(&self) -> String {
-        match self {
-            Self::Position(peg_of) => peg_of.iter().rev().map(|&peg| peg_name(peg)).collect(),
-            Self::TwoPegsClear(_) => "clear".into(),
-        }
-    }
-
-    fn indices(&self, pegs: usize) -> Vec<usize> {
-        (0..self.discs()).rev().fold(vec![0], |prefixes, disc| {
-            let allowed = match self {
-                Self::Position(peg_of) => usize::from(peg_of[disc])..usize::from(peg_of[disc]) + 1,
-                Self::TwoPegsClear(_) => 2..pegs,
-            };
-            prefixes.iter().flat_map(|prefix| allowed.clone().map(move |peg| prefix * pegs + peg)).collect()
-        })
-    }
-}
-
 /// The most discs, up to `wanted`, whose table is within the limit and within `bytes`.
 pub(super) fn discs_that_fit(pegs: usize, wanted: usize, bytes: u64) -> usize {
     wanted.min(MAX_ENTRIES.min(bytes).max(1).ilog(pegs as u64) as usize).max(1)
@@ -75,13 +41,15 @@ pub(super) struct Table<const PEGS: usize> {
 }
 
 impl<const PEGS: usize> Table<PEGS> {
-    pub(super) fn load_or_build(goal: &Goal, resources: &Resources) -> Result<Self> {
-        let (discs, control) = (goal.discs(), resources.control);
+    /// `goal` is the peg of each disc.
+    pub(super) fn load_or_build(goal: &[u8], resources: &Resources) -> Result<Self> {
+        let (discs, control) = (goal.len(), resources.control);
         let stored = if PEGS.pow(discs as u32) < MIN_STORED_ENTRIES {
             Stored::Unsaved(build::<PEGS>(goal, control)?)
         } else {
-            let name = format!("hanoi-v{}-{PEGS}-pegs-{discs}-discs-{}.table", FORMAT.version, goal.name());
-            let about = serde_json::json!({ "pegs": PEGS, "discs": discs, "goal": goal.name() });
+            let letters: String = goal.iter().rev().map(|&peg| peg_name(peg)).collect();
+            let name = format!("hanoi-v{}-{PEGS}-pegs-{discs}-discs-{letters}.table", FORMAT.version);
+            let about = serde_json::json!({ "pegs": PEGS, "discs": discs, "goal": letters });
             resources.cache.load_or_build(&name, FORMAT, &about, control, || build::<PEGS>(goal, control))?
         };
         let bits = State::<PEGS>::BITS;
@@ -94,11 +62,11 @@ impl<const PEGS: usize> Table<PEGS> {
         self.stored.bytes().len()
     }
 
-    /// The distance of a group of the discs in `key`. `padding` is the key of the table's other, larger discs.
+    /// The distance of a group of the discs in `key`.
     #[inline(always)]
-    pub(super) fn distance(&self, key: u64, group: &Range<usize>, padding: u64) -> u32 {
+    pub(super) fn distance(&self, key: u64, group: &Range<usize>) -> u32 {
         let bits = State::<PEGS>::BITS;
-        let key = (key >> (group.start * bits) & ((1 << ((group.end - group.start) * bits)) - 1) | padding) as usize;
+        let key = (key >> (group.start * bits) & ((1 << ((group.end - group.start) * bits)) - 1)) as usize;
         let piece = |number: usize| usize::from(self.rebased[(key >> (number * PIECE_BITS)) % (1 << PIECE_BITS)]);
         let base = const { PEGS.pow((PIECE_BITS / State::<PEGS>::BITS) as u32) };
         let index = if PEGS.is_power_of_two() { key } else { (piece(2) * base + piece(1)) * base + piece(0) };
@@ -118,12 +86,12 @@ fn tops<const PEGS: usize>(mut number: usize, discs: Range<usize>) -> [u8; PEGS]
 }
 
 /// Breadth-first search in the table itself, which is scanned once for each depth.
-fn build<const PEGS: usize>(goal: &Goal, control: &Control) -> Result<Buffer> {
-    let discs = goal.discs();
+fn build<const PEGS: usize>(goal: &[u8], control: &Control) -> Result<Buffer> {
+    let discs = goal.len();
     let entries = PEGS.pow(discs as u32);
     let mut buffer = Buffer::zeroed(entries.div_ceil(8))?;
     let table = &mut bytemuck::cast_slice_mut::<u64, u8>(&mut buffer)[..entries];
-    goal.indices(PEGS).into_iter().for_each(|index| table[index] = 1);
+    table[goal.iter().rfold(0, |index, &peg| index * PEGS + usize::from(peg))] = 1;
     let builder = Builder::<PEGS>::new(discs);
     // A thread owns the entries that agree on the two largest discs, which seldom can move.
     let slab_entries = if entries < MIN_STORED_ENTRIES { entries } else { entries / (PEGS * PEGS) };
