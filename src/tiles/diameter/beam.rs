@@ -5,7 +5,7 @@
 
 use super::{
     move_tables::{Node, View},
-    order::{Order, ShortOrder},
+    order::Order,
     split::{MOVES, Split, cells_of},
     tables::Tables,
 };
@@ -13,6 +13,13 @@ use crate::{Control, Move, Result, runtime::cpu};
 
 /// A node's score is this much for each move of depth, plus `tile_score` for each region tile.
 const DEPTH_SCORE: i16 = 10;
+
+const NARROWEST: usize = 256;
+
+/// The widest beam that fits in this many bytes, with its links for up to 200 moves.
+pub(super) fn widest_in(bytes: u64) -> usize {
+    (bytes / 1024).min(1 << 22) as usize
+}
 
 /// Slightly convex, since a far tile holds up more moves than two near ones. Fitted on 4x4.
 fn tile_score(distance: i16) -> i16 {
@@ -27,10 +34,9 @@ pub(super) fn score(split: &Split, depth: u32, position: &[u8]) -> i16 {
 }
 
 #[derive(Clone, Copy)]
-struct Item {
-    node: Node<ShortOrder>,
-    /// The position, four bits a cell.
-    cells: u64,
+struct Item<O: Order> {
+    node: Node<O>,
+    cells: O::Position,
     /// Relative to the start.
     score: i16,
     depth: i16,
@@ -38,25 +44,48 @@ struct Item {
     blank: u8,
 }
 
+impl<O: Order> Item<O> {
+    #[inline(always)]
+    fn tile(&self, cell: u8) -> usize {
+        (self.cells >> (O::CELL_BITS * cell)).into() as usize % (1 << O::CELL_BITS)
+    }
+
+    /// Equal for equal positions, and seldom for others.
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        let cells: u128 = self.cells.into();
+        cells as u64 ^ ((cells >> 64) as u64).wrapping_mul(0xd1b5_4a32_d192_ed03)
+    }
+}
+
 /// The effect of one direction from one cell of the blank, by the tile that slides.
 #[derive(Clone, Copy, Default)]
 struct Slide {
     cell: u8,
-    score: [i8; 16],
-    manhattan: [i8; 16],
+    score: [i8; 32],
+    manhattan: [i8; 32],
 }
 
-pub(super) struct Beam<'a> {
-    tables: &'a Tables<ShortOrder>,
-    moves: View<'a, ShortOrder>,
-    slides: [[Slide; 4]; 16],
+pub(super) struct Beam<'a, O> {
+    tables: &'a Tables<O>,
+    moves: View<'a, O>,
+    slides: [[Slide; 4]; 32],
 }
 
-impl<'a> Beam<'a> {
-    pub fn new(tables: &'a Tables<ShortOrder>) -> Self {
+impl<'a, O: Order> Beam<'a, O> {
+    pub fn new(tables: &'a Tables<O>) -> Self {
         let slides =
             std::array::from_fn(|blank| std::array::from_fn(|direction| slide(&tables.cosets.split, blank, direction)));
         Beam { tables, moves: tables.moves.view(), slides }
+    }
+
+    /// Tries beams up to the width `widest`, each four times as wide as the last.
+    pub fn widening(&self, position: &[u8], bound: u32, widest: usize, control: &Control) -> Result<Option<Vec<Move>>> {
+        let wider = std::iter::successors(Some(NARROWEST), |width| Some(4 * width));
+        wider
+            .take_while(|&width| width <= widest)
+            .find_map(|width| self.search(position, bound, width, control).transpose())
+            .transpose()
     }
 
     /// Keeps the best `width` nodes of each layer.
@@ -93,8 +122,8 @@ impl<'a> Beam<'a> {
             for &choice in self.choose(&layer, spare.min(i16::MAX as u32) as i16, width, &mut choices) {
                 let link = choice as u32;
                 let child = self.child(&layer[link as usize / 4], link as usize % 4);
-                let slot = &mut seen[(child.cells.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> hash_shift) as usize];
-                if std::mem::replace(slot, child.cells) != child.cells {
+                let slot = &mut seen[(child.key().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> hash_shift) as usize];
+                if std::mem::replace(slot, child.key()) != child.key() {
                     moves.prefetch(child.node);
                     next.push(child);
                     made.push(link);
@@ -107,15 +136,19 @@ impl<'a> Beam<'a> {
         Ok(None)
     }
 
-    fn root(&self, position: &[u8]) -> Item {
+    fn root(&self, position: &[u8]) -> Item<O> {
         let Tables { cosets, one, .. } = self.tables;
         let homes: Vec<usize> = cells_of(cosets.split.region_homes()).collect();
-        let tiles = position.iter().filter_map(|&home| homes.binary_search(&home.into()).ok()).chain(homes.len()..8);
-        let order = ShortOrder::from_bits(tiles.enumerate().map(|(slot, tile)| (tile as u64) << (3 * slot)).sum());
+        let tiles =
+            position.iter().filter_map(|&home| homes.binary_search(&home.into()).ok()).chain(homes.len()..O::SLOTS);
+        let order = O::from_bits(tiles.enumerate().map(|(slot, tile)| (tile as u64) << (O::SLOT_BITS * slot)).sum());
         let coset = cosets.coset_of(position);
         Item {
             node: self.moves.root(0, coset, order),
-            cells: position.iter().rev().fold(0, |cells, &home| cells << 4 | u64::from(home)),
+            cells: position
+                .iter()
+                .rev()
+                .fold(0.into(), |cells: O::Position, &home| cells << O::CELL_BITS ^ home.into()),
             score: 0,
             depth: one.depth(cosets, coset) as i16,
             manhattan: cosets.split.manhattan(position) as i16,
@@ -125,14 +158,14 @@ impl<'a> Beam<'a> {
 
     /// The best moves out of a layer that can still end within `spare` moves, as a score above a link.
     #[inline(always)]
-    fn choose<'b>(&self, layer: &[Item], spare: i16, width: usize, choices: &'b mut Vec<i64>) -> &'b [i64] {
+    fn choose<'b>(&self, layer: &[Item<O>], spare: i16, width: usize, choices: &'b mut Vec<i64>) -> &'b [i64] {
         choices.resize(choices.len().max(4 * layer.len()), 0);
         let moves = self.moves;
         let mut count = 0;
         for (index, item) in layer.iter().enumerate() {
             let (descents, open) = (moves.descents(item.node), item.node.open(moves.exits(item.node)));
-            for (direction, slide) in self.slides[usize::from(item.blank % 16)].iter().enumerate() {
-                let tile = (item.cells >> (4 * slide.cell)) as usize % 16;
+            for (direction, slide) in self.slides[usize::from(item.blank % 32)].iter().enumerate() {
+                let tile = item.tile(slide.cell);
                 let rise = 1 - 2 * (descents >> direction & 1) as i16;
                 let score = item.score + DEPTH_SCORE * rise + i16::from(slide.score[tile]);
                 let needed = (item.depth + rise).max(item.manhattan + i16::from(slide.manhattan[tile]));
@@ -147,15 +180,15 @@ impl<'a> Beam<'a> {
     }
 
     #[inline(always)]
-    fn child(&self, item: &Item, direction: usize) -> Item {
+    fn child(&self, item: &Item<O>, direction: usize) -> Item<O> {
         let moves = self.moves;
-        let slide = &self.slides[usize::from(item.blank % 16)][direction];
-        let tile = (item.cells >> (4 * slide.cell)) as usize % 16;
-        let change = (tile ^ self.tables.cosets.split.goal) as u64;
+        let slide = &self.slides[usize::from(item.blank % 32)][direction];
+        let tile = item.tile(slide.cell);
+        let change = O::Position::from((tile ^ self.tables.cosets.split.goal) as u8);
         let rise = 1 - 2 * (moves.descents(item.node) >> direction & 1) as i16;
         Item {
             node: moves.child(item.node.with_low_bits(direction as u64)),
-            cells: item.cells ^ change << (4 * slide.cell) ^ change << (4 * item.blank),
+            cells: item.cells ^ change << (O::CELL_BITS * slide.cell) ^ change << (O::CELL_BITS * item.blank),
             score: item.score + DEPTH_SCORE * rise + i16::from(slide.score[tile]),
             depth: item.depth + rise,
             manhattan: item.manhattan + i16::from(slide.manhattan[tile]),

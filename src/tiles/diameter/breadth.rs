@@ -10,9 +10,11 @@ use super::{
 use crate::{Control, Error, Move, Result, runtime::cpu};
 
 /// The longest solution that a node can hold.
-pub(super) const MAX_MOVES: u32 = 255;
-/// The beams that are tried before an exhaustive search.
-const WIDTHS: [usize; 7] = [8, 32, 128, 512, 2048, 8192, 32_768];
+const MAX_MOVES: u32 = 255;
+/// The first beam's width. Each later one is four times as wide.
+const NARROWEST: usize = 8;
+/// The width past which an exhaustive search is cheaper than more beams, on up to 16 cells and on more.
+const WIDEST: [usize; 2] = [1 << 15, 1 << 21];
 /// Parents whose children's table reads overlap.
 const CHUNK: usize = 32;
 
@@ -76,7 +78,10 @@ impl<'a> BreadthSearch<'a> {
 
     /// A solution of at most `bound` moves, unless there is none. Ever wider beams come before the exhaustive search.
     pub fn within(&self, position: &[u8], bound: u32) -> Result<Option<Vec<Move>>> {
-        for width in WIDTHS.into_iter().chain([usize::MAX]) {
+        let widest = WIDEST[usize::from(position.len() > 16)].min(self.room / 8);
+        let widths =
+            std::iter::successors(Some(NARROWEST), |width| Some(4 * width)).take_while(|&width| width <= widest);
+        for width in widths.chain([usize::MAX]) {
             match self.search(position, bound, width)? {
                 Outcome::Solved(moves) => return Ok(Some(moves)),
                 Outcome::Exhausted => return Ok(None),
@@ -89,6 +94,7 @@ impl<'a> BreadthSearch<'a> {
     /// Looks for a solution within `bound`, keeping the best `width` nodes of each layer.
     fn search(&self, position: &[u8], bound: u32, width: usize) -> Result<Outcome> {
         let placement = self.placement(position);
+        let placement = if width == usize::MAX { placement } else { self.tables.for_beam(placement) };
         let score = self.estimate(position).1 as u16;
         let mut root = Node { placement, labels: [0; MAX_CELLS], closed: 0, score, path: [0; 64] };
         root.labels[..position.len()].copy_from_slice(position);
@@ -146,7 +152,10 @@ impl<'a> BreadthSearch<'a> {
                     let Some(cell) = cell.filter(|_| parent.closed >> direction & 1 == 0) else { continue };
                     let mut child = Node { closed: 1 << (direction ^ 1), ..*parent };
                     child.labels.swap(blank, cell);
-                    let labels = child.labels.map(u32::from);
+                    let mut labels = [0; MAX_CELLS];
+                    for (label, &home) in labels.iter_mut().zip(&child.labels) {
+                        *label = home.into();
+                    }
                     let after = self.tables.after(&parent.placement, &labels, (cell, blank), bound - length - 1);
                     let Some(placement) = after else { continue };
                     child.placement = placement;

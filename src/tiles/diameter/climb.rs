@@ -2,7 +2,7 @@
 //! prove their lower bounds.
 
 use super::{
-    breadth::{BreadthSearch, MAX_MOVES},
+    breadth::BreadthSearch,
     puzzle::{Puzzle, Witness},
     split::Cells,
 };
@@ -18,6 +18,9 @@ const RUNS: u64 = 16;
 const SWAPS: u32 = 40_000;
 const KEPT: usize = 8;
 
+/// Gives some solution of a position, quickly.
+type Solve<'a> = dyn Fn(&[u8]) -> Result<Vec<Move>> + Sync + 'a;
+
 struct Candidate {
     position: Cells,
     score: u32,
@@ -28,6 +31,7 @@ struct Candidate {
 pub(super) struct Climb<'a> {
     puzzle: &'a Puzzle,
     search: &'a BreadthSearch<'a>,
+    solve: &'a Solve<'a>,
     control: &'a Control,
     candidates: Vec<Candidate>,
     proposed: HashSet<Cells>,
@@ -35,8 +39,8 @@ pub(super) struct Climb<'a> {
 }
 
 impl<'a> Climb<'a> {
-    pub fn new(puzzle: &'a Puzzle, search: &'a BreadthSearch<'a>, control: &'a Control) -> Self {
-        Climb { puzzle, search, control, candidates: Vec::new(), proposed: HashSet::new(), rounds: 0 }
+    pub fn new(puzzle: &'a Puzzle, search: &'a BreadthSearch<'a>, solve: &'a Solve<'a>, control: &'a Control) -> Self {
+        Climb { puzzle, search, solve, control, candidates: Vec::new(), proposed: HashSet::new(), rounds: 0 }
     }
 
     /// One search toward a lower bound above `known`, on the position that looks farthest, where a proof is cheapest.
@@ -64,10 +68,8 @@ impl<'a> Climb<'a> {
         let seeds = (self.rounds * RUNS..(self.rounds + 1) * RUNS).into_par_iter();
         let mut found: Vec<(u32, Cells)> = seeds.map(|seed| self.anneal(seed)).collect::<Result<Vec<_>>>()?.concat();
         found.retain(|(_, position)| self.proposed.insert(position.clone()));
-        let solve = |(score, position): (u32, Cells)| {
-            let moves = self.search.settle(&position, MAX_MOVES - 1 + self.puzzle.split.parity_of(&position))?;
-            Ok(Candidate { position, score, moves })
-        };
+        let solve =
+            |(score, position): (u32, Cells)| Ok(Candidate { moves: (self.solve)(&position)?, position, score });
         self.candidates = found.into_par_iter().map(solve).collect::<Result<_>>()?;
         Ok(())
     }

@@ -75,6 +75,23 @@ impl<O: Order> Cover<'_, O> {
         Ok(remainders)
     }
 
+    /// Strikes off the members that a whole solution of one of them serves too, up to where it has the fringe home for
+    /// good. `directions` solves a member within the bound.
+    pub fn strike_with(&self, remainder: &mut Remainder<O>, directions: &[u8]) {
+        let moves = self.tables.moves.view();
+        let mut node = moves.root(0, remainder.coset, O::IDENTITY);
+        let mut home = None;
+        for length in 0..=directions.len() {
+            let here = moves.entry(node).map(|blank| Arrival::new(length as u32, blank, node.order()));
+            home = here.and(home.or(here));
+            node = directions.get(length).map_or(node, |&direction| moves.child(node.with_low_bits(direction.into())));
+        }
+        let arrival = home.expect("a solution brings the fringe home");
+        if remainder.strike(&self.tables.two, &arrival, self.bound) && self.keeps_paths {
+            paths::push_path(&mut remainder.paths, &directions[..arrival.length as usize]);
+        }
+    }
+
     fn reach(&self, turn: usize) -> Option<Reach> {
         let (slack, width) =
             if self.tables.cosets.split.is_large { *THINNED_WALKS.get(turn)? } else { (turn, usize::MAX) };

@@ -1,6 +1,9 @@
 //! The order of the region's tiles, read along the rows and skipping every other tile.
 
-use std::fmt::Debug;
+use std::{
+    fmt::Debug,
+    ops::{BitXor, Shl, Shr},
+};
 
 /// The most tiles in any region.
 pub(super) const MAX_SLOTS: usize = 11;
@@ -8,7 +11,7 @@ pub(super) const MAX_SLOTS: usize = 11;
 /// A permutation of slots, packed with slot 0 lowest. A region with fewer tiles leaves the last slots holding themselves.
 ///
 /// The cover is compiled once for each packing, since the short one lets a whole node fit one word.
-pub(super) trait Order: Copy + Debug + Default + Send + Sync + 'static {
+pub(super) trait Order: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     const SLOTS: usize;
     const SLOT_BITS: usize;
     const IDENTITY: Self;
@@ -16,6 +19,14 @@ pub(super) trait Order: Copy + Debug + Default + Send + Sync + 'static {
     const PLACE_BITS: u32;
     /// What a node holds beside its first word.
     type Spill: Copy + Default + Send + Sync;
+    /// A whole position of a board whose region has such orders, with [`Order::CELL_BITS`] for each cell.
+    type Position: Copy
+        + From<u8>
+        + Into<u128>
+        + BitXor<Output = Self::Position>
+        + Shl<u8, Output = Self::Position>
+        + Shr<u8, Output = Self::Position>;
+    const CELL_BITS: u8;
 
     fn from_bits(bits: u64) -> Self;
     fn bits(self) -> u64;
@@ -62,7 +73,7 @@ pub(super) trait Order: Copy + Debug + Default + Send + Sync + 'static {
 }
 
 /// Up to eight tiles. The key is the first six slots as they stand.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct ShortOrder(u32);
 
 impl Order for ShortOrder {
@@ -71,6 +82,8 @@ impl Order for ShortOrder {
     const IDENTITY: Self = Self(0o76543210);
     const PLACE_BITS: u32 = 18;
     type Spill = ();
+    type Position = u64;
+    const CELL_BITS: u8 = 4;
 
     #[inline(always)]
     fn from_bits(bits: u64) -> Self {
@@ -114,7 +127,7 @@ impl Order for ShortOrder {
 }
 
 /// Up to eleven tiles. The key is half the lexicographic rank.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct LongOrder(u64);
 
 impl Order for LongOrder {
@@ -123,6 +136,8 @@ impl Order for LongOrder {
     const IDENTITY: Self = Self(0xa98_7654_3210);
     const PLACE_BITS: u32 = 19;
     type Spill = Self;
+    type Position = u128;
+    const CELL_BITS: u8 = 5;
 
     #[inline(always)]
     fn from_bits(bits: u64) -> Self {

@@ -8,7 +8,7 @@ use super::{
     puzzle::{Solved, Witness},
     tables::{MEMBER_BYTES, Tables},
 };
-use crate::{Control, Result};
+use crate::{Control, Error, Result};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -136,7 +136,7 @@ impl<'a, O: Order> Pass<'a, O> {
             let list_bytes = size_of::<O>() as u64 * tables.two.most_at_least((bound + 1).saturating_sub(depth));
             for chunk in own.chunks((MEMBER_BYTES / list_bytes.max(1)).clamp(1, COSETS_AT_ONCE) as usize) {
                 for mut remainder in cover.run(chunk, depth)? {
-                    tally.add(&self.finish(&mut remainder, settle, &mut unit.solutions)?);
+                    tally.add(&self.finish(&cover, &mut remainder, settle, &mut unit.solutions)?);
                     if keeps_paths {
                         paths::push_record(&mut records, tables.cosets.serial(remainder.coset), &remainder.paths);
                     }
@@ -148,19 +148,31 @@ impl<'a, O: Order> Pass<'a, O> {
     }
 
     /// Solves the members that are left, one by one. A solution within the bound is one more of the coset's paths.
-    fn finish(&self, remainder: &mut Remainder<O>, settle: &Settle, solutions: &mut Vec<Solved>) -> Result<Tally> {
+    fn finish(
+        &self,
+        cover: &Cover<O>,
+        remainder: &mut Remainder<O>,
+        settle: &Settle,
+        solutions: &mut Vec<Solved>,
+    ) -> Result<Tally> {
         let (cosets, bound, listed) = (&self.tables.cosets, self.plan.bound, solutions.len());
-        for member in remainder.members()?.to_vec() {
+        // Those that no path serves stay in the list, and in their order.
+        while let Some(&member) = remainder.members()?.get(solutions.len() - listed) {
             let solved = settle(&cosets.position(remainder.coset, member), bound)?;
-            if self.keeps_paths && solved.length() <= bound {
-                let directions = solved.blank_moves.chars().filter_map(|letter| "udlr".find(letter));
-                paths::push_path(&mut remainder.paths, &directions.map(|way| way as u8).collect::<Vec<_>>());
+            let directions: Vec<u8> =
+                solved.blank_moves.chars().filter_map(|letter| "udlr".find(letter)).map(|way| way as u8).collect();
+            if solved.length() <= bound && cosets.split.is_large {
+                let too_far = remainder.members()?[..solutions.len() - listed].to_vec();
+                cover.strike_with(remainder, &directions);
+                if remainder.members()?.strip_prefix(&too_far[..]).is_none_or(|rest| rest.first() == Some(&member)) {
+                    return Err(Error::damaged("the phase-two table", "it contradicts the search for a position"));
+                }
+                continue;
             }
-            if cosets.split.is_large && solved.length() <= bound {
-                remainder.longest = remainder.longest.max(solved.length());
-            } else {
-                solutions.push(solved);
+            if solved.length() <= bound && self.keeps_paths {
+                paths::push_path(&mut remainder.paths, &directions);
             }
+            solutions.push(solved);
         }
         Ok(Tally {
             cosets: 1,

@@ -10,12 +10,9 @@ use crate::{Board, Control, Error, Move, Result, Solver, Status};
 use parking_lot::Mutex;
 use std::path::Path;
 
-/// Each beam is four times as wide as the last.
-const NARROWEST: usize = 256;
-
 pub(super) struct Singles<'a> {
     puzzle: &'a Puzzle,
-    beam: Beam<'a>,
+    beam: Beam<'a, ShortOrder>,
     widest: usize,
     solver: Mutex<Solver>,
     control: &'a Control,
@@ -45,10 +42,8 @@ impl<'a> Singles<'a> {
     /// Do not call it on a thread of the rayon pool: see `workers`.
     pub fn settle(&self, position: &[u8], bound: u32) -> Result<Solved> {
         let board = self.puzzle.board(position);
-        let widths =
-            std::iter::successors(Some(NARROWEST), |width| Some(4 * width)).take_while(|&width| width <= self.widest);
-        let mut attempts = widths.map(|width| self.beam.search(position, bound, width, self.control));
-        let moves = attempts.find_map(Result::transpose).unwrap_or_else(|| self.optimal(&board))?;
+        let found = self.beam.widening(position, bound, self.widest, self.control)?;
+        let moves = found.map_or_else(|| self.optimal(&board), Ok)?;
         self.puzzle.confirmed(position, &moves)
     }
 

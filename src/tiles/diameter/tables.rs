@@ -10,7 +10,7 @@ const MIB: u64 = 1 << 20;
 /// The lists of members that one thread holds, if it covers more than one coset at a time.
 pub(super) const MEMBER_BYTES: u64 = 32 * MIB;
 /// A large split's walk nodes that cost about as much as one single search.
-const LARGE_PATIENCE: u64 = 50_000;
+const LARGE_PATIENCE: u64 = 300_000;
 
 pub(super) struct Tables<O> {
     pub cosets: Cosets,

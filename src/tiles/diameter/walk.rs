@@ -36,6 +36,13 @@ pub(super) struct Arrival<O> {
     at: usize,
 }
 
+impl<O> Arrival<O> {
+    /// One that no walk found.
+    pub fn new(length: u32, blank: usize, moves: O) -> Self {
+        Arrival { index: 0, length, blank, moves, at: 0 }
+    }
+}
+
 /// How each node was reached, by length, slack and place in the layer. From the top, a link holds the parent's place, a
 /// bit for whether the parent had more slack, and two for the direction.
 #[derive(Default)]

@@ -1,6 +1,7 @@
 //! Does one shard's share of a proof: finds a witness, chooses a bound, and runs the pass.
 
 use super::{
+    beam::{self, Beam},
     breadth::BreadthSearch,
     climb::Climb,
     findings::is_finished,
@@ -56,11 +57,19 @@ impl Work<'_> {
         let (question, puzzle, began) = (self.question, &self.question.puzzle, Instant::now());
         let (tables, facts) = self.tables::<LongOrder>(state)?;
         let search = BreadthSearch::new(&puzzle.split, memory, self.control)?;
-        let settle = |position: &[u8], bound| puzzle.confirmed(position, &search.settle(position, bound)?);
+        // Two cells across, the narrow boards' tables guide a beam well. Three across, only the two phases do.
+        let (beam, is_narrow) = (Beam::new(&tables), puzzle.split.width.min(puzzle.split.height) == 2);
+        let widest = if is_narrow { 0 } else { beam::widest_in(memory / rayon::current_num_threads() as u64) };
+        let solve = |position: &[u8], bound| {
+            beam.widening(position, bound, widest, self.control)?.map_or_else(|| search.settle(position, bound), Ok)
+        };
+        let settle = |position: &[u8], bound| puzzle.confirmed(position, &solve(position, bound)?);
         if !puzzle.narrows {
             return self.run_exact(state, (&tables, facts), &|_, position| search.estimate(position).1, &settle);
         }
-        let mut climb = Climb::new(puzzle, &search, self.control);
+        let enough = facts.upper_bound();
+        let solve_any = |position: &[u8]| solve(position, enough + (enough + puzzle.split.parity_of(position)) % 2);
+        let mut climb = Climb::new(puzzle, &search, &solve_any, self.control);
         let plan = |witness: &Witness, bound| Plan::new(facts.clone(), witness.clone(), bound);
         // The passes prove one bound after another, and the lower bound gets as much time as they do. Before the first,
         // it gets half of what the tables took.

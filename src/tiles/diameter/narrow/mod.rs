@@ -41,7 +41,8 @@ pub(super) struct Placement {
     /// The cell of each tile, by its home.
     pub cell_of: [u8; MAX_CELLS],
     outside: [u8; MAX_GROUPS],
-    counts: InversionCounts,
+    /// Without them, the formula is left out.
+    counts: Option<InversionCounts>,
 }
 
 /// A position's entry in each table. Finding them is apart from reading them, so that reads can overlap.
@@ -95,12 +96,17 @@ impl NarrowTables {
     /// `labels` gives the home of the tile on each cell.
     pub fn placement(&self, labels: &[u32]) -> Placement {
         let mut placement =
-            Placement { cell_of: [0; MAX_CELLS], outside: [0; MAX_GROUPS], counts: self.formula.start(labels) };
+            Placement { cell_of: [0; MAX_CELLS], outside: [0; MAX_GROUPS], counts: Some(self.formula.start(labels)) };
         labels.iter().zip(0..).for_each(|(&tile, cell)| placement.cell_of[tile as usize] = cell);
         for (count, group) in placement.outside.iter_mut().zip(&self.groups) {
             *count = group.outside.as_ref().map_or(0, |(list, others)| list.inversions(labels, *others) as u8);
         }
         placement
+    }
+
+    /// Two cells across, the formula takes half of a beam's time and guides it no better.
+    pub fn for_beam(&self, placement: Placement) -> Placement {
+        Placement { counts: placement.counts.filter(|_| self.groups[0].outside.is_none()), ..placement }
     }
 
     /// The placement once a tile has slid between two cells, unless the formula alone shows that it needs more than
@@ -113,9 +119,12 @@ impl NarrowTables {
         (from, to): (usize, usize),
         spare: u32,
     ) -> Option<Placement> {
-        let mut placement = Placement { counts: self.formula.after(&before.counts, labels, from, to), ..*before };
-        if self.formula.value(&placement.counts) > spare {
-            return None;
+        let mut placement = *before;
+        if let Some(counts) = &mut placement.counts {
+            *counts = self.formula.after(counts, labels, from, to);
+            if self.formula.value(counts) > spare {
+                return None;
+            }
         }
         (placement.cell_of[labels[to] as usize], placement.cell_of[self.home]) = (to as u8, from as u8);
         for (count, group) in placement.outside.iter_mut().zip(&self.groups) {
@@ -143,12 +152,16 @@ impl NarrowTables {
     /// A lower bound that is 0 only at the goal, and a finer score of how far the position looks.
     #[inline(always)]
     pub fn evaluate(&self, placement: &Placement, entries: Entries) -> (u32, u32) {
-        let values: [u32; MAX_GROUPS] =
-            std::array::from_fn(|at| u32::from(*entries[at]) + u32::from(placement.outside[at]));
-        let (formula, sum) = (self.formula.value(&placement.counts), values.iter().sum::<u32>());
+        let (mut sum, mut greatest) = (0, 0);
+        for (&entry, outside) in entries.into_iter().zip(placement.outside) {
+            let value = u32::from(entry) + u32::from(outside);
+            (sum, greatest) = (sum + value, value.max(greatest));
+        }
+        let Some(counts) = &placement.counts else { return (greatest, sum + 3 * greatest) };
+        let formula = self.formula.value(counts);
         match self.groups[0].outside {
             None => (sum.max(formula), 3 * sum + 3 * formula),
-            Some(_) => (values.into_iter().fold(formula, u32::max), sum + 2 * formula),
+            Some(_) => (greatest.max(formula), sum + 2 * formula),
         }
     }
 }
@@ -175,6 +188,8 @@ mod tests {
                 assert_eq!((placement.outside, placement.counts), (afresh.outside, afresh.counts));
                 let bound = tables.evaluate(&placement, tables.entries(&placement)).0;
                 assert!(bound <= distance && (bound == 0) == (distance == 0), "{board}");
+                let (weaker, score) = tables.evaluate(&tables.for_beam(placement), tables.entries(&placement));
+                assert!(weaker <= bound && (score == 0) == (distance == 0), "{board}");
                 (bounds, distances) = (bounds + bound, distances + distance);
                 for step in Move::ALL {
                     let mut next = board.clone();

@@ -139,9 +139,13 @@ impl Table {
     /// The index of a position, given the cell of each tile by its home.
     #[inline(always)]
     pub(super) fn index(&self, cell_of: &[u8], blank: usize) -> usize {
-        let cells = || self.homes.iter().map(|&home| usize::from(cell_of[home]));
-        let mask = cells().fold(0, |mask, cell| mask | 1 << cell);
-        let key = cells().enumerate().fold(0, |key, (tile, cell)| key | tile << (3 * below(mask, cell)));
+        let (mut mask, mut key) = (0, 0);
+        for &home in &self.homes {
+            mask |= 1 << cell_of[home];
+        }
+        for (tile, &home) in self.homes.iter().enumerate() {
+            key |= tile << (3 * below(mask, cell_of[home].into()));
+        }
         self.block(mask, blank) * self.block_length + usize::from(self.ranks[key])
     }
 
