@@ -1,7 +1,7 @@
 //! A heuristic's values for many unrelated boards.
 
 use super::{
-    Entries, MAX_CELLS, Part, TableSet, Word,
+    Entries, MAX_CELLS, MAX_TILES, Part, TableSet, Word,
     anchors::{Anchors, UNREACHABLE},
     descent,
 };
@@ -88,10 +88,13 @@ impl BatchReader {
                 &boards.iter().map(|board| (part.cells(board), blank(board))).collect::<Vec<_>>(),
             );
         }
-        let mut entries = Vec::with_capacity(boards.len());
-        for board in boards {
-            entries.push((Word::new(&part.cells(board)[..part.labels.len()]), blank(board)));
-        }
+        // A constant number of tiles lets the compiler unroll the loops over them.
+        let entries = match part.labels.len() {
+            6 => entries(part, 6, home, boards),
+            7 => entries(part, 7, home, boards),
+            8 => entries(part, 8, home, boards),
+            tiles => entries(part, tiles, home, boards),
+        };
         if let Some(anchors) = &self.anchors[part.table] {
             return anchors.values(table, &entries);
         }
@@ -99,4 +102,18 @@ impl BatchReader {
         entries.iter().for_each(|&(word, _)| table.prefetch_plain(word));
         entries.iter().map(|&(word, _)| table.plain_value(word)).collect()
     }
+}
+
+/// Each board's word for a part that has this many tiles, and the blank's cell.
+#[inline(always)]
+fn entries(part: &Part, tiles: usize, home: usize, boards: &[CellsByLabel]) -> Vec<(Word, u8)> {
+    let (labels, mut entries) = (&part.labels[..tiles], Vec::with_capacity(boards.len()));
+    for board in boards {
+        let (mut cells, cell) = ([0; MAX_TILES], |label: usize| part.cell_of[usize::from(board[label])]);
+        for id in 0..tiles {
+            cells[id] = cell(labels[id].into());
+        }
+        entries.push((Word::new(&cells[..tiles]), cell(home)));
+    }
+    entries
 }
