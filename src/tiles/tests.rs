@@ -129,8 +129,11 @@ fn boards_sizes_and_moves_survive_text_and_json() {
     let all = (line.clone(), line.size(), Move::Left, moves.clone(), Metric::MultiTile, Notation::Blank);
     let written = json!([[[1, 2, 0, 3]], "4x1", "l", "drr", "mtm", "blank"]);
     assert_eq!((to_value(&all).unwrap(), from_value(written.clone()).ok()), (written, Some(all)));
-    for bad in [json!([[1, 2], [0]]), json!([[1, 2], [2, 0]]), json!([])] {
+    for bad in [json!([[1, 2], [0]]), json!([[1, 0], [2, 0]]), json!([[1, 2], [2, 3]]), json!([])] {
         assert!(from_value::<Board>(bad).is_err());
+    }
+    for partial in [json!([[1, 2], [2, 0]]), json!([[1, 2], [null, null]])] {
+        assert_eq!(to_value(from_value::<Board>(partial.clone()).unwrap()).unwrap(), partial);
     }
     assert_eq!(*moves, [Move::Down, Move::Right, Move::Right]);
     assert_eq!(Moves::parse(&Notation::Tile.write(&moves), Notation::Tile).unwrap(), moves);

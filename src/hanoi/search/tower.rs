@@ -36,6 +36,11 @@ impl<'a> LowerBound<'a> {
         let wanted =
             if space.pegs == 3 { 8 } else { discs.saturating_sub(discs_left_out(space.pegs)).max(discs.div_ceil(2)) };
         let size = ClearingTable::discs_that_fit(space, wanted.min(discs), resources.memory / 3);
+        // A small tower never fills the search's least memory, so only a large one is refused less.
+        if resources.memory < LEAST_MEMORY && size < wanted.min(discs.div_ceil(2)) {
+            let least = LEAST_MEMORY >> 20;
+            return Err(Error::Limit(format!("the search for this tower needs option `memory={least}M` or more")));
+        }
         let table = ClearingTable::build(space.pegs, size, resources)?;
         let fewest = space.key_discs - table.key_discs();
         Ok(Self { space, cuts: [size.clamp(fewest, space.key_discs), fewest], table })

@@ -343,7 +343,8 @@ impl Iterator for ListedBoards {
         self.preamble.count(item.as_ref().ok().map(|listed| listed.board.size()));
         let with_goal = |listed: ListedBoard| {
             let goal = self.options.goal.clone().or(listed.goal).or_else(|| self.preamble.goal.clone());
-            if !(listed.board.is_permutation() || self.options.reads_goals) {
+            let has_partial_goal = self.options.goal.is_none() && goal.as_ref().is_some_and(Goal::is_partial);
+            if (has_partial_goal || !listed.board.is_permutation()) && !self.options.reads_goals {
                 let admitted = goal.clone().unwrap_or_default().admit(&listed.board);
                 admitted.map_err(|fault| (self.last_start, fault.cause()))?;
             }

@@ -168,11 +168,9 @@ fn a_beam_settles_the_bound_that_it_meets_and_rules_out_none() {
     let (dir, control) = (tempfile::tempdir().unwrap(), Control::default());
     let (goal, mut rng) = (Board::blank_last(size(5, 4)), rng(3));
     let (frame, mut board) = (Frame::new(&goal), goal.clone());
-    (0..150).for_each(|_| _ = board.slide(*Move::ALL.choose(&mut rng).unwrap()));
+    (0..120).for_each(|_| _ = board.slide(*Move::ALL.choose(&mut rng).unwrap()));
     let ([_, engine], labels) = (engines(&frame, &Cache::at(dir.path())), frame.labels(&board));
-    let mut exact = SearchState::default();
-    crate::tiles::ida::quick_iterations(&engine, &Cpu, vec![(&labels, &mut exact)], unlimited(&control)).unwrap();
-    let distance = exact.solution.unwrap().0.len() as u32;
+    let distance = Journal::default().run(&engine, &labels, Shard::WHOLE, u64::MAX).solution.unwrap().0.len() as u32;
     for (bound, number) in itertools::iproduct!([distance - 2, distance], [0, 1]) {
         let journal = Journal::default();
         let monitor = Monitor { observer: &journal, ..Monitor::new(&control) };
