@@ -89,7 +89,8 @@ impl Stack<u32> {
 }
 
 fn board_for(goal: &Goal, size: Size, tiles: Vec<u32>) -> optile::Result<Board> {
-    if goal.is_partial() { Board::with_labels(size, tiles) } else { Board::new(size, tiles) }
+    let board = if goal.is_partial() { Board::with_labels(size, tiles) } else { Board::new(size, tiles) }?;
+    goal.admit(&board).map(|()| board)
 }
 
 fn place(at: usize) -> String {
@@ -122,6 +123,7 @@ pub fn one(
         },
     };
     let goal = self::goal(goal, board.size())?;
+    goal.admit(&board)?;
     Ok((board, goal))
 }
 
@@ -132,7 +134,9 @@ fn read_one(py: Python<'_>, text: &str, reader: BoardReader) -> Result<(Board, G
         return Ok(reader.read_one(&source(text)).map(|listed| (listed.board, listed.goal.unwrap_or_default()))?);
     };
     list.take_notes().iter().try_for_each(|note| warn(py, &with_keywords(note)))?;
-    Ok((first.board, first.goal.unwrap_or_default()))
+    let goal = first.goal.unwrap_or_default();
+    goal.admit(&first.board)?;
+    Ok((first.board, goal))
 }
 
 /// The board that prints as this text, which spares an easy call the reader's work.

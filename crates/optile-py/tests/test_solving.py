@@ -49,8 +49,11 @@ def test_a_partial_goal_is_as_far_as_its_nearest_completion(goal: Any) -> None:
 def test_labels_may_repeat() -> None:
     truth = distances((1, 1, 1, 2, 2, 0), 3)
     assert optile.solve_many(np.reshape(list(truth), (-1, 2, 3)), "row-colours").lengths.tolist() == [*truth.values()]
-    with pytest.raises(optile.InputError, match="label 2"):
-        optile.solve([[1, 1, 1], [1, 2, 0]], [[1, 1, 1], [2, 2, 0]])
+    for board in [[1, 1, 1], [1, 2, 0]], "1 1 1/1 2 0", "1 2 3/4 5 0", "1,2,3/4,5,0":
+        with pytest.raises(optile.InputError, match="label 2"):
+            optile.solve(board, [[1, 2, 2], [-1, -1, -1]])
+    with pytest.raises(optile.InputError, match=r"index 1.*label 2"):
+        optile.solve_many([[[1, 1, 1], [2, 2, 0]], [[1, 1, 1], [1, 2, 0]]], "1 1 1/2 2 0")
 
 
 @pytest.mark.parametrize(("width", "goal"), [(3, (0, 1, 2, 3, 4, 5)), (2, (5, 3, 0, 1, 4, 2))])

@@ -133,8 +133,11 @@ impl Goal {
         }
     }
 
-    /// Refuses a board of another size, or with other labels than the goal needs.
-    pub(crate) fn admit(&self, board: &Board) -> Result<()> {
+    /// Checks that a board has the size and the labels that this goal needs. It may still be unsolvable.
+    ///
+    /// # Errors
+    /// [`Error::Input`], with both sizes or the label at fault.
+    pub fn admit(&self, board: &Board) -> Result<()> {
         let (size, tiles) = (board.size(), board.tiles());
         self.fits(size)?;
         if !self.is_partial() {
