@@ -39,6 +39,26 @@ fn one_star_among_every_tile_is_still_the_blank() {
 }
 
 #[test]
+fn grids_are_read_as_spreadsheets_save_them() {
+    let dir = tempfile::tempdir().unwrap();
+    let saved = |name: &str, text: &str| {
+        std::fs::write(dir.path().join(name), text).unwrap();
+        dir.path().join(name).to_str().unwrap().to_owned()
+    };
+    let expected = solve(SMALL, "fringe");
+    for goal in ["1,2,3\n\n4,*,*\n7,*,*", "1;2;3\n4;*;*\n \n7;*;*", "A,B,C\n1,2,3\n4,*,*\n7,*,*"] {
+        assert_eq!(solve(SMALL, &saved("goal.csv", goal))["moves"], expected["moves"], "{goal}");
+    }
+    for board in ["A,B,C\n8,6,7\n2,5,4\n3,0,1", "x y z\n8 6 7\n2 5 4\n3 0 1", "8,6,7\n\n2,5,4\n\n3,0,1"] {
+        assert_eq!(solve(&saved("board.csv", board), "fringe"), expected, "{board}");
+    }
+    let coloured = solve(&saved("board.csv", "A,B,C\n3,2,3\n\n1,2,2\n1,0,1"), "row-colours");
+    assert_eq!(coloured["moves"], solve(SMALL, "row-colours")["moves"]);
+    run(&["solve", SMALL, "--goal", "\u{ff11} 2 3/4 * */7 * *"]).exits(2).says("is not a label");
+    run(&["solve", &saved("board.csv", "a,8,6,7\nb,2,5,4\nc,3,0,1"), "--goal", "row"]).exits(2).says("too large");
+}
+
+#[test]
 fn a_goal_that_the_board_cannot_supply_is_refused_by_its_label() {
     run(&["solve", SMALL, "--goal", "9 * */* * */* * *"]).exits(2).says("label 9");
     run(&["solve", "1 1 1/2 2 2/3 3 0", "--goal", "1 1 1/1 * */* * *"]).exits(2).says("4 tiles with the label 1");

@@ -144,9 +144,13 @@ impl Goal {
             return if board.is_permutation() { Ok(()) } else { Board::new(size, tiles.into()).map(drop) };
         }
         let goal = self.board(size)?;
-        // A stage's tiles are single, so one that is repeated is a slip that would change the answer.
+        // A stage is part of `last`, so a stray tile or a second one of its own is a slip that could change the answer.
         let is_stage = matches!(self, Self::Rows(_) | Self::Columns(_) | Self::Fringes(_));
-        match tiles.iter().duplicates().find(|tile| is_stage && **tile != Board::ANY && goal.tiles().contains(tile)) {
+        let numbered = || tiles.iter().filter(|&&tile| is_stage && tile != Board::ANY);
+        if let Some(tile) = numbered().find(|&&tile| tile as usize >= size.cells()) {
+            return Err(Error::input("board", format!("tile {tile} is too large for a {size} board")));
+        }
+        match numbered().duplicates().find(|tile| goal.tiles().contains(tile)) {
             Some(tile) => {
                 Err(Error::input("board", format!("tile {tile} is repeated, and the goal {self} has it once")))
             }

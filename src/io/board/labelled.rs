@@ -45,6 +45,27 @@ fn is_free(cell: &Cell) -> bool {
         || matches!(cell, Cell::Word(word) if word.chars().all(|mark| mark == FREE_MARK))
 }
 
+/// A digit or a letter of another script is none: it was meant as a label.
+fn is_sign(cell: &Cell) -> bool {
+    matches!(cell, Cell::Empty) || matches!(cell, Cell::Symbol(mark) if !mark.is_alphanumeric())
+}
+
+/// Whether a grid goes on after an empty line: it has no cell for the blank yet, or it and the next row are a goal's.
+fn crosses_gap(texts: &[String], next: &str) -> bool {
+    let rows = rows_of(&texts.join("/"), 0);
+    let cells = || rows.iter().flat_map(|row| &row.cells);
+    cells().all(|cell| matches!(cell, Cell::Number(1..)))
+        || cells().filter(|cell| is_free(cell)).count() > 1 && next.contains('*')
+}
+
+/// Whether the first line is letters above numbers, as a spreadsheet names its columns.
+fn has_header(texts: &[String]) -> bool {
+    let cells = |texts: &[String]| rows_of(&texts.join("/"), 0).into_iter().flat_map(|row| row.cells);
+    cells(&texts[..1]).all(|cell| cell.letter().is_some())
+        && cells(&texts[1..]).all(|cell| cell.letter().is_none())
+        && cells(&texts[1..]).any(|cell| cell.number() > Some(0))
+}
+
 /// Letters count as they do on any board: on from 9 beside numbers, and else from 1. Any other sign is the blank.
 fn labels(rows: &[Row]) -> Result<Vec<u32>, Fault> {
     let cells = || rows.iter().flat_map(|row| row.cells.iter().map(move |cell| (row.line, cell)));
@@ -52,7 +73,7 @@ fn labels(rows: &[Row]) -> Result<Vec<u32>, Fault> {
     let label = |(line, cell): (usize, &Cell)| match cell.number().or(cell.letter().map(|letter| before_a + letter)) {
         _ if is_free(cell) => Ok(Board::ANY),
         Some(number) if number <= Size::MAX_CELLS as u64 => Ok(number as u32),
-        None if !matches!(cell, Cell::Word(_)) => Ok(0),
+        None if is_sign(cell) => Ok(0),
         _ => Err((line, format!("{} is not a label", quoted(&cell.to_string())))),
     };
     cells().map(label).collect()
@@ -71,13 +92,13 @@ pub(super) fn take(queue: &mut LineQueue, size: Option<Size>) -> Option<Result<B
             && let Some(next) =
                 queue.peek_mut(texts.len(), size.is_some() || width < 9).map(|line| &*line).filter(is_tiles)
             && next.label.is_none()
-            && (size.is_some() || !next.follows_gap)
+            && (size.is_some() || !next.follows_gap || crosses_gap(&texts, &next.text))
             && matches!(&rows_of(&next.text, line)[..], [next] if next.cells.len() == row.cells.len())
         {
             texts.push(next.text.clone());
         }
     }
-    let board = in_text(&texts.join("/"), line, size)?;
+    let board = in_text(&texts[usize::from(has_header(&texts))..].join("/"), line, size)?;
     texts.iter().for_each(|_| drop(queue.take()));
     Some(board)
 }
